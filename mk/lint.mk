@@ -4,13 +4,13 @@ FOLDERS := coro impls harness examples scripts tests mk .ci
 files = $(sort $(shell find $(FOLDERS) -type f \( $(foreach name,$1,-name '$(name)' -o) -false \)))
 
 C_FILES := $(call files,*.c *.h *.cc *.hpp)
-TIDY := $(addprefix tidy/,$(filter-out tests/conformance/rules/% tests/stacks/% tests/planted/%,\
+TIDY := $(addprefix tidy/,$(filter-out harness/conformance/rules/% tests/stacks/% tests/planted/%,\
     $(filter %.c %.cc,$(C_FILES))))
 
 # Headers are checked through the files that include them, so each backend is tried on these.
-THROUGH_EACH_BACKEND := coro/lifecycle.c coro/resume.c coro/storage.c harness/workloads/tree.c
+THROUGH_EACH_BACKEND := coro/lifecycle.c coro/resume.c coro/storage.c harness/workloads/tree/tree.c
 BACKEND_TIDY := $(addprefix tidy-backend/,$(notdir $(wildcard impls/*)))
-SUITE_TIDY := $(addprefix tidy-suite/tests/,conformance/rules stacks planted)
+SUITE_TIDY := $(addprefix tidy-suite/,harness/conformance/rules tests/stacks tests/planted)
 
 FLAGS := -D_GNU_SOURCE -DHAVE_EXPAT -DHAVE_BOOST -DPROBE_HAS_CXX -Wall -Wextra -Icoro \
     -Iharness/worker -Iharness/workloads -Iharness/probes -Iharness/driver
@@ -53,5 +53,5 @@ tidy-backend/%:
 	@$(foreach file,$(THROUGH_EACH_BACKEND),$(call tidy,$(file),-Iimpls/$* $(abi.$*));)
 
 tidy-suite/%:
-	@$(call tidy,tests/conformance/runner.c,$(addprefix -include ,$(wildcard $*/*.c)),\
+	@$(call tidy,harness/conformance/runner.c,$(addprefix -include ,$(wildcard $*/*.c)),\
 	    --checks=-bugprone-suspicious-include)

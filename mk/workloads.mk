@@ -1,6 +1,7 @@
 # The workloads' sources, and the optional libraries that their .mk files ask for.
 WORKLOAD_FOLDERS := harness/workloads $(if $(EXTRA),$(EXTRA)/workloads)
-in_workload_folders = $(sort $(wildcard $(addsuffix /$1,$(WORKLOAD_FOLDERS))))
+# A workload is a folder, or files that lie directly in one of these.
+in_workload_folders = $(sort $(wildcard $(foreach place,$(WORKLOAD_FOLDERS),$(place)/$1 $(place)/*/$1)))
 
 BASELINE_SOURCES := $(call in_workload_folders,*.baselines.c)
 # Inputs and known answers use no coroutine, so every worker links the same objects.

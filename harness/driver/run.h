@@ -2,8 +2,8 @@
 #ifndef RUN_H
 #define RUN_H
 
-#include "stats.h"
-#include "table.h"
+#include "measure/stats.h"
+#include "report/table.h"
 
 #include <stdint.h>
 

@@ -13,11 +13,11 @@ $1: $$(out)/$1
 ifneq ($$(filter $1,$$(MAKECMDGOALS)),)
 $1_rules := $$(addprefix -include ,$$(sort $$(wildcard $2/*.c)))
 $(call compile_rule,$(out)/$1-objects,$$(compile) $$(includes) $$($1_rules))
-$$(out)/$1: $$(call objects,$$(out)/$1-objects,tests/conformance/runner.c) $$(LIBRARY)
+$$(out)/$1: $$(call objects,$$(out)/$1-objects,harness/conformance/runner.c) $$(LIBRARY)
 	@$$(link) $$< $$(WHOLE_LIBRARY) -o $$@ $$(libs) -lm $$(LDLIBS)
 endif
 endef
 
-$(eval $(call suite_rule,conformance,tests/conformance/rules))
+$(eval $(call suite_rule,conformance,harness/conformance/rules))
 $(eval $(call suite_rule,stack-tests,tests/stacks))
 $(eval $(call suite_rule,planted-bugs,tests/planted))

@@ -28,9 +28,9 @@ cxx_lib := $(if $(has_cxx),-lstdc++)
 probe_sources := $(call in_probe_folders,*.c) $(if $(has_cxx),$(call in_probe_folders,*.cc))
 sources_that_say = $(shell grep -lw $1 $(filter %.c,$(probe_sources)))
 probe_objects := $(call objects,$(out)/probes,$(probe_sources))
-prober_main := $(call objects,$(out)/probes,harness/probes/prober/main.c)
+prober_main := $(call objects,$(out)/probes,harness/prober/main.c)
 prober_support := $(filter-out $(prober_main),\
-    $(call objects,$(out)/probes,$(wildcard harness/probes/prober/*.c)))
+    $(call objects,$(out)/probes,$(wildcard harness/prober/*.c)))
 
 $(eval $(call compile_rule,$(out)/probes,$$(compile) $$(probe_flags)))
 $(call remember,$(out)/probes/objects,$(probe_objects) $(probe_libs))

@@ -1,6 +1,6 @@
 /* The driver's statistics and figures, against values worked out independently. */
-#include "stats.h"
-#include "text.h"
+#include "measure/stats.h"
+#include "util/text.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Real bugs inside coroutines. Telling the tools about stacks must not blind them. */
-#include "../conformance/common.h"
+#include "../../harness/conformance/common.h"
 
 #include <limits.h>
 

@@ -2,7 +2,7 @@
 #ifndef OURS_H
 #define OURS_H
 
-#include "../conformance/common.h"
+#include "../../harness/conformance/common.h"
 
 #include <stdio.h>
 #include <string.h>

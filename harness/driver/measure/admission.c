@@ -1,0 +1,32 @@
+#include "admission.h"
+#include "discover/catalog.h"
+#include "util/process.h"
+#include "util/progress.h"
+
+enum { CONFORMANCE_SECONDS = 120 };
+
+void exclude_nonconforming(run *r) {
+    progress_begin("conformance");
+    size_t done = 0;
+    LIST_FOR_EACH (b, r->backends) {
+        if (b->baseline || b->emulator || b->status != STATUS_OK)
+            continue;
+        progress_show(b->name, (double)done++, (double)r->backends.count);
+        outcome result = run_command(
+            (command){backend_program(b, "conformance"), .seconds = CONFORMANCE_SECONDS});
+        const char *rule = value_after(result.out, "not ok - ");
+        if (!succeeded(result))
+            exclude_backend(r, b, STATUS_FAILED,
+                            rule ? format("breaks the rule %.300s", rule)
+                                 : format("its conformance suite %s", describe_failure(result)));
+    }
+    progress_end();
+}
+
+void exclude_broken_claims(run *r) {
+    LIST_FOR_EACH (f, r->findings)
+        if (f->breaks_claim && f->backend->status == STATUS_OK)
+            exclude_backend(r, f->backend, STATUS_FAILED,
+                            format("fails the probe %s, which checks what it claims: %s",
+                                   f->probe->name, f->detail));
+}

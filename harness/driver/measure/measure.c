@@ -1,0 +1,122 @@
+#include "measure.h"
+#include "contract.h"
+#include "util/progress.h"
+#include "worker_calls.h"
+
+#include <stdlib.h>
+#include <sys/random.h>
+
+/* A cell whose process takes longer than this, set-up included, leaves after the fewest rounds. */
+#define SLOW_SECONDS 0.06
+
+/* Seconds that are expected, for the progress line. */
+static double planned, spent;
+
+/* Many short rounds beat a few long ones: neighbours in a round then share the machine's mood. */
+effort effort_for(const options *o) {
+    return o->quick  ? (effort){FEWEST_ROUNDS, 4e6}
+           : o->full ? (effort){21, 8e6}
+                     : (effort){15, 3e6};
+}
+
+static unsigned random_number(void) {
+    unsigned number;
+    if (getrandom(&number, sizeof number, 0) != sizeof number)
+        die("the kernel gives no random numbers");
+    return number;
+}
+
+static void shuffle(cell_list cells) {
+    for (size_t left = cells.count; left > 1; left--) {
+        size_t chosen = random_number() % left;
+        cell *last = cells.items[left - 1];
+        cells.items[left - 1] = cells.items[chosen];
+        cells.items[chosen] = last;
+    }
+}
+
+static size_t rounds_for(const cell *one, size_t rounds) {
+    return one->status != STATUS_OK             ? 0
+           : one->sample_seconds > SLOW_SECONDS ? FEWEST_ROUNDS
+                                                : rounds;
+}
+
+static void sum_up(cell *one) {
+    one->ns = estimate_median(one->samples, one->rounds);
+    one->cpu_ns = estimate_median(one->cpu, one->rounds).median;
+    one->context_switches = estimate_median(one->switches, one->rounds).median;
+    one->bytes = estimate_median(one->memory, one->rounds).median;
+    const backend *b = one->backend;
+    if (one->bytes >= 0 && !b->baseline && !(b->capabilities & CORO_SAME_THREAD))
+        one->note = "memory leaves out the kernel's share of each thread";
+}
+
+/* A cell that has sat out a round stays out, so that round n is the same round for every cell. */
+static void play(const options *o, const bench_case *c, cell_list cells, size_t rounds,
+                 bool sparing_the_slow) {
+    cell_list order = {0};
+    LIST_FOR_EACH (one, cells)
+        LIST_ADD(order, one)->rounds = 0;
+    for (size_t round = 0; round < rounds; round++) {
+        shuffle(order);
+        LIST_FOR_EACH (one, order) {
+            if (one->status != STATUS_OK || one->rounds != round ||
+                (sparing_the_slow && round == FEWEST_ROUNDS && rounds_for(one, rounds) <= round))
+                continue;
+            if (sparing_the_slow)
+                progress_show(c->name, spent, planned > spent ? planned : spent);
+            sample_cell(o, c, one, random_number());
+            spent += one->sample_seconds;
+        }
+    }
+    LIST_FOR_EACH (one, cells)
+        if (one->status == STATUS_OK)
+            sum_up(one);
+    free(order.items);
+}
+
+void run_rounds(const options *o, const bench_case *c, cell_list cells, size_t rounds) {
+    play(o, c, cells, rounds, false);
+}
+
+static cell_list entrants(const bench_case *c, const run *base) {
+    cell_list cells = {0};
+    LIST_FOR_EACH (one, c->cells)
+        LIST_ADD(cells, one);
+    const bench_case *earlier = base ? find_case(base, c->name) : NULL;
+    if (earlier)
+        LIST_FOR_EACH (one, earlier->cells)
+            LIST_ADD(cells, one);
+    return cells;
+}
+
+static double expected_seconds(cell_list cells, size_t rounds) {
+    double seconds = 0;
+    LIST_FOR_EACH (one, cells)
+        seconds += one->sample_seconds * (double)rounds_for(one, rounds);
+    return seconds;
+}
+
+void measure_cases(run *r, run *base) {
+    const options *o = &r->options;
+    effort wanted = effort_for(o);
+    size_t done = 0;
+    progress_begin("calibrating");
+    LIST_FOR_EACH (c, r->cases) {
+        cell_list cells = entrants(c, base);
+        LIST_FOR_EACH (one, cells) {
+            progress_show(c->name, (double)done, (double)r->cases.count);
+            calibrate_cell(o, c, one, wanted.sample_ns);
+        }
+        planned += expected_seconds(cells, wanted.rounds);
+        done++;
+    }
+    progress_begin("measuring");
+    LIST_FOR_EACH (c, r->cases) {
+        cell_list cells = entrants(c, base);
+        double expected_by_then = spent + expected_seconds(cells, wanted.rounds);
+        play(o, c, cells, wanted.rounds, true);
+        planned += spent - expected_by_then;
+    }
+    progress_end();
+}

@@ -1,0 +1,157 @@
+#include "selfcheck.h"
+#include "measure.h"
+#include "report/compose.h"
+#include "util/process.h"
+#include "util/progress.h"
+#include "worker_calls.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A sound 95% interval misses now and then; over this many cells chance alone rarely fails 9 in 10.
+ */
+enum { CELLS_PER_CHECK = 100, CLOCK_ROUNDS = 7 };
+#define ENOUGH 0.9
+#define PLANTED 0.1
+#define CLOCK_TOLERANCE 0.15
+
+static bool add_result(table *t, const char *check, const char *seen, const char *wanted,
+                       bool held) {
+    words *row = table_add_row(t, check);
+    LIST_ADD(*row, seen);
+    LIST_ADD(*row, wanted);
+    LIST_ADD(*row, held ? "pass" : "FAIL");
+    return held;
+}
+
+/* Enters the backend twice, the second time slowed by `slowdown`. Returns how many cells gave the
+   right verdict: a tie, or that the second is slower. */
+static int count_right_verdicts(const run *r, case_list cases, double slowdown, const char *stage) {
+    int right = 0;
+    progress_begin(stage);
+    for (int i = 0; i < CELLS_PER_CHECK; i++) {
+        const bench_case *c = cases.items[(size_t)i % cases.count];
+        progress_show(c->name, i, CELLS_PER_CHECK);
+        cell first = *find_cell(c, r->against->name), second = first;
+        second.slowdown = slowdown;
+        cell_list pair = {(cell *[]){&first, &second}, 2};
+        run_rounds(&r->options, c, pair, effort_for(&r->options).rounds);
+        if (first.status != STATUS_OK || second.status != STATUS_OK)
+            die("%s on %s: %s", r->against->name, c->name,
+                first.reason ? first.reason : second.reason);
+        estimate ratio = cell_ratio(&second, &first);
+        right += slowdown > 0 ? ratio.low > 1 : is_tie(ratio);
+    }
+    progress_end();
+    return right;
+}
+
+static bool check_verdicts(const run *r, table *t, case_list cases, double slowdown,
+                           const char *check) {
+    int right = count_right_verdicts(r, cases, slowdown, check);
+    return add_result(t, check, format("%d of %d cells", right, CELLS_PER_CHECK), "9 in 10",
+                      right >= ENOUGH * CELLS_PER_CHECK);
+}
+
+/* Churns through more memory than a core's own caches hold, on whichever CPU the kernel likes. */
+static pid_t start_neighbour(void) {
+    enum { BYTES = 16 << 20 };
+    pid_t parent = getpid(), neighbour = fork();
+    if (neighbour < 0)
+        die("cannot start the busy neighbour");
+    if (neighbour > 0)
+        return neighbour;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    volatile char *memory = allocated(calloc(BYTES, 1));
+    while (getppid() == parent)
+        for (size_t at = 0; at < BYTES; at += 64)
+            memory[at]++;
+    _exit(0);
+}
+
+/* hyperfine splits its command as a shell would. */
+static const char *shell_word(const char *text) {
+    return format("'%s'", join(split(text, '\''), "'\\''"));
+}
+
+static double seconds_by_hyperfine(const run *r, const bench_case *c, const cell *one,
+                                   double count) {
+    const char *timed =
+        format("%s once %s %s --count %.0f", shell_word(format("%s/corobench", r->home)),
+               shell_word(one->backend->name), shell_word(c->name), count);
+    outcome result = run_command((command){
+        WORDS("hyperfine", "-N", "--runs=2", "--style=none", "--export-json=/dev/stdout", timed),
+        .seconds = 60});
+    const char *mean = strstr(result.out, "\"mean\":");
+    if (!succeeded(result) || !mean)
+        die("hyperfine %s", describe_failure(result));
+    return strtod(strchr(mean, ':') + 1, NULL);
+}
+
+/* The slope between two counts leaves out what a process costs to start. */
+static bool check_clock(const run *r, table *t, const bench_case *c, cell *one) {
+    enum { SHORT = 10, LONG = 40 }; /* in samples */
+    calibrate_cell(&r->options, c, one, effort_for(&r->options).sample_ns);
+    double ours[CLOCK_ROUNDS], theirs[CLOCK_ROUNDS];
+    for (size_t round = 0; round < CLOCK_ROUNDS; round++) {
+        run_rounds(&r->options, c, (cell_list){&one, 1}, FEWEST_ROUNDS);
+        if (one->status != STATUS_OK)
+            die("%s on %s: %s", one->backend->name, c->name, one->reason);
+        double count = (double)one->count;
+        double seconds = seconds_by_hyperfine(r, c, one, LONG * count) -
+                         seconds_by_hyperfine(r, c, one, SHORT * count);
+        ours[round] = one->ns.median;
+        theirs[round] = seconds * 1e9 / ((LONG - SHORT) * count);
+    }
+    double ratio = estimate_ratio(theirs, ours, CLOCK_ROUNDS).median;
+    return add_result(t, format("hyperfine's slope, %s on %s", one->backend->name, c->name),
+                      format("%s ns, %+.1f%% from ours",
+                             figure(estimate_median(theirs, CLOCK_ROUNDS).median),
+                             100 * (ratio - 1)),
+                      "within 15%", fabs(ratio - 1) <= CLOCK_TOLERANCE);
+}
+
+static bool check_clocks(const run *r, table *t) {
+    if (!succeeded(run_command((command){WORDS("hyperfine", "--version"), .seconds = 20}))) {
+        LIST_ADD(t->notes, "Left out: the check of the clock (package hyperfine).");
+        return true;
+    }
+    bool held = true;
+    const bench_case *c = ladder_case(r);
+    LIST_FOR_EACH (one, c->cells)
+        if (one->status == STATUS_OK && (one->backend == r->against || one->backend == r->threads))
+            held &= check_clock(r, t, c, one);
+    return held;
+}
+
+bool check_method(run *r) {
+    case_list cases = {0};
+    LIST_FOR_EACH (c, r->cases) {
+        cell *own = r->against ? find_cell(c, r->against->name) : NULL;
+        if (own)
+            calibrate_cell(&r->options, c, own, effort_for(&r->options).sample_ns);
+        if (own && own->status == STATUS_OK)
+            LIST_ADD(cases, c);
+    }
+    if (!cases.count)
+        die("no backend can be timed here");
+
+    table *t = add_table(
+        r, "summary", "selfcheck",
+        format("The method, checked with %s on %zu cases", r->against->name, cases.count));
+    t->columns = WORDS("check", "seen", "wanted", "result");
+    bool held = check_verdicts(r, t, cases, 0, "entered twice, it ties");
+    pid_t neighbour = start_neighbour();
+    held &= check_verdicts(r, t, cases, 0, "and beside a busy neighbour");
+    kill(neighbour, SIGKILL);
+    waitpid(neighbour, NULL, 0);
+    held &= check_verdicts(r, t, cases, PLANTED, "a planted 10% slowdown is found");
+    held &= check_clocks(r, t);
+    table_print(t, stdout);
+    return held;
+}

@@ -1,0 +1,155 @@
+/* Running every probe on every backend, and summing up each backend. */
+#include "parts.h"
+#include "util/progress.h"
+
+#include <string.h>
+
+enum { LONGEST_SUMMARY = 19 };
+
+int verdict_severity(const char *verdict) {
+    return same(verdict, "error")  ? 3
+           : same(verdict, "fail") ? 2
+                                   : same(verdict, "pass") || same(verdict, "refused");
+}
+
+finding *find_finding(const run *r, const probe *p, const backend *b) {
+    LIST_FOR_EACH (f, r->findings)
+        if (f->probe == p && f->backend == b)
+            return f;
+    return NULL;
+}
+
+/* The worst verdict, with where it was seen and then how the other settings went. */
+static observation observe_each(const subject *s, const probe *p, settings all, const char *under) {
+    LIST(observation) seen = {0};
+    const char *worst = NULL;
+    LIST_FOR_EACH (how, all) {
+        observation one = observe(s, p, how);
+        LIST_ADD(seen, (observation *)copy_of(&one, sizeof one));
+        if (!worst || verdict_severity(one.verdict) > verdict_severity(worst))
+            worst = one.verdict;
+    }
+    remarks details = {0}, others = {0};
+    for (size_t i = 0; i < seen.count; i++) {
+        bool is_worst = same(seen.items[i]->verdict, worst);
+        add_remark(is_worst ? &details : &others,
+                   is_worst ? seen.items[i]->detail : seen.items[i]->verdict, all.items[i]->name);
+    }
+    words parts = {0};
+    LIST_FOR_EACH (detail, details)
+        LIST_ADD(parts, format("%s (%s%s)", detail->text, under, join_in_prose(detail->names)));
+    LIST_FOR_EACH (other, others)
+        LIST_ADD(parts, format("%s %s%s", other->text, under, join_in_prose(other->names)));
+    return (observation){worst, join(parts, "; ")};
+}
+
+static observation examine(const subject *s, const probe *p) {
+    if (!s->description)
+        return (observation){s->verdict, s->reason ? s->reason : "it cannot run here"};
+    const char *repeat = declared(s, p, "repeat");
+    if (!repeat)
+        return (observation){"n/a", "the probe is not built for this backend"};
+    if (declared(s, p, "n/a"))
+        return (observation){"n/a", declared(s, p, "n/a")};
+    if (same(repeat, "builds"))
+        return observe_each(s, p, s->builds, "");
+    if (same(repeat, "allocators"))
+        return observe_each(s, p, s->allocators, "under ");
+    return observe(s, p, s->builds.items[0]);
+}
+
+/* As many of the names as fit. */
+static const char *brief_list(const char *lead, words names) {
+    for (words shown = names; shown.count > 0; shown.count--) {
+        size_t more = names.count - shown.count;
+        const char *text =
+            format("%s %s%s", lead, join(shown, ", "), more ? format(" +%zu", more) : "");
+        if (strlen(text) <= LONGEST_SUMMARY)
+            return text;
+    }
+    return format("%s %zu probe%s", lead, names.count, names.count == 1 ? "" : "s");
+}
+
+static void sum_up(const run *r, const subject *s) {
+    backend *b = s->backend;
+    words errors = {0}, broken = {0};
+    size_t hazards = 0, passed = 0;
+    LIST_FOR_EACH (f, r->findings) {
+        if (f->backend != b)
+            continue;
+        bool failed = same(f->verdict, "fail");
+        if (same(f->verdict, "error"))
+            LIST_ADD(errors, f->probe->name);
+        if (f->breaks_claim)
+            LIST_ADD(broken, f->probe->name);
+        if (failed && f->probe->capability)
+            LIST_ADD(b->risks, f->probe->name);
+        hazards += failed && !f->probe->capability;
+        passed += verdict_severity(f->verdict) == verdict_severity("pass");
+    }
+    b->safety = !s->description  ? "not probed"
+                : errors.count   ? brief_list("error in", errors)
+                : broken.count   ? brief_list("BREAKS", broken)
+                : b->risks.count ? brief_list("fails", b->risks)
+                : hazards        ? format("passes; %zu hazard%s", hazards, hazards > 1 ? "s" : "")
+                : passed         ? "passes"
+                                 : "nothing to pass or fail";
+}
+
+static bool any_repeats(const run *r, const char *repeat) {
+    subjects all = survey_of(r)->subjects;
+    LIST_FOR_EACH (s, all)
+        LIST_FOR_EACH (p, r->probes)
+            if (same(declared(s, p, "repeat"), repeat) && !declared(s, p, "n/a"))
+                return true;
+    return false;
+}
+
+static void report_left_out(run *r) {
+    remarks skipped = {0};
+    LIST_FOR_EACH (f, r->findings)
+        if (same(f->verdict, "skipped") && f->backend->status == STATUS_OK)
+            add_remark(&skipped, format("the probe %s, as %s", f->probe->name, f->detail),
+                       f->backend->name);
+    subjects all = survey_of(r)->subjects;
+    LIST_FOR_EACH (s, all)
+        if (!r->probes.count)
+            add_remark(&skipped, format("every probe (%s)", s->reason), s->backend->name);
+    report_remarks(r, skipped);
+    if (any_repeats(r, "builds"))
+        report_remarks(r, survey_of(r)->missing_builds);
+    if (any_repeats(r, "allocators"))
+        report_missing_allocators(r);
+}
+
+void run_probes(run *r) {
+    subjects all = survey_of(r)->subjects;
+    progress_begin("probing");
+    LIST_FOR_EACH (p, r->probes) {
+        LIST_FOR_EACH (s, all) {
+            progress_show(format("%s on %s", p->name, s->backend->name), (double)r->findings.count,
+                          (double)(r->probes.count * all.count));
+            observation seen = examine(s, p);
+            bool breaks_claim = same(seen.verdict, "fail") && declared(s, p, "claimed");
+            LIST_ADD(r->findings,
+                     NEW(finding, .probe = p, .backend = s->backend, .verdict = seen.verdict,
+                         .detail = seen.detail, .breaks_claim = breaks_claim));
+        }
+    }
+    progress_end();
+    LIST_FOR_EACH (s, all)
+        sum_up(r, s);
+    report_left_out(r);
+}
+
+bool safety_failed(const run *r) {
+    LIST_FOR_EACH (f, r->findings)
+        if (f->breaks_claim || same(f->verdict, "error"))
+            return true;
+    /* With no prober to name the probes, there are no findings to hold the error. */
+    subjects all = survey_of(r)->subjects;
+    LIST_FOR_EACH (s, all)
+        if (s->backend->safety && !s->description && same(s->verdict, "error"))
+            return true;
+    return false;
+}

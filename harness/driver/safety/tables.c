@@ -1,0 +1,143 @@
+/* The tables of the "safety" section. */
+#include "parts.h"
+
+#include <ctype.h>
+
+static const char *in_capitals(const char *text) {
+    char *copy = format("%s", text);
+    for (char *at = copy; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    return copy;
+}
+
+/* The backends that gave each verdict and detail. */
+static remarks seen_by(const run *r, const probe *p) {
+    remarks seen = {0};
+    LIST_FOR_EACH (f, r->findings)
+        if (f->probe == p)
+            add_remark(&seen, format("%s: %s", f->verdict, f->detail), f->backend->name);
+    return seen;
+}
+
+static bool fails_somewhere(const run *r, const probe *p) {
+    LIST_FOR_EACH (f, r->findings)
+        if (f->probe == p && same(f->verdict, "fail"))
+            return true;
+    return false;
+}
+
+static table *add_matrix(run *r, const char *id, const char *title, bool hazards) {
+    subjects all = survey_of(r)->subjects;
+    table *t = NULL;
+    const char *group = NULL;
+    LIST_FOR_EACH (p, r->probes) {
+        if (hazards != !p->capability)
+            continue;
+        if (!t) {
+            t = add_table(r, "safety", id, title);
+            LIST_ADD(t->columns, "probe");
+            LIST_FOR_EACH (s, all)
+                LIST_ADD(t->columns, s->backend->name);
+        }
+        if (!same(group, p->group)) {
+            words *heading = table_add_row(t, in_capitals(group = p->group));
+            while (heading->count < t->columns.count)
+                LIST_ADD(*heading, "");
+        }
+        words *row = table_add_row(t, p->name);
+        LIST_FOR_EACH (s, all) {
+            const finding *f = find_finding(r, p, s->backend);
+            LIST_ADD(*row, f->breaks_claim ? "FAIL" : f->verdict);
+        }
+        if (fails_somewhere(r, p))
+            LIST_ADD(t->notes, format("%s: %s %s", p->name, p->property, p->advice));
+    }
+    return t;
+}
+
+static void compose_matrices(run *r) {
+    table *t = add_matrix(r, "safety-matrix", "Safety: what tells backends apart", false);
+    if (t)
+        LIST_ADD(t->notes, "refused: stopped with a clear message. fail: a limit that the backend "
+                           "declares. FAIL: it claims otherwise. shared, private: whether the "
+                           "state is the thread's or the coroutine's; neither is a failure.");
+    t = add_matrix(r, "safety-hazards",
+                   "Safety: hazards of the language, which no way of switching stacks cures", true);
+    if (t)
+        LIST_ADD(t->notes, "These depend on the compiler, the C library and your code. A backend "
+                           "escapes one by having no stack, by being a real thread, or by luck. "
+                           "Failing one does not change the exit status.");
+}
+
+static const char *claim_of(const probe *p) {
+    return same(p->capability, "all") ? "which every backend must pass"
+                                      : format("though it claims \"%s\"", p->capability);
+}
+
+/* Whatever makes the exit status non-zero. */
+static void explain_failures(const run *r, const backend *b, table *t) {
+    LIST_FOR_EACH (f, r->findings) {
+        if (f->backend != b)
+            continue;
+        if (f->breaks_claim)
+            LIST_ADD(t->notes, format("%s fails %s, %s: %s", b->name, f->probe->name,
+                                      claim_of(f->probe), f->detail));
+        else if (same(f->verdict, "error"))
+            LIST_ADD(t->notes, format("error in %s on %s: %s", f->probe->name, b->name, f->detail));
+    }
+}
+
+static void compose_summary(run *r) {
+    table *t = add_table(r, "safety", "safety-summary", "Safety: each backend in short");
+    t->columns = WORDS("backend", "verdict");
+    subjects all = survey_of(r)->subjects;
+    LIST_FOR_EACH (s, all) {
+        const backend *b = s->backend;
+        words *row = table_add_row(t, b->name);
+        LIST_ADD(*row, format("%s%s", b->safety, b->emulator ? " (emulated)" : ""));
+        if (s->description)
+            explain_failures(r, b, t);
+        else
+            LIST_ADD(t->notes, format("%s, %s: %s", b->name, s->verdict, s->reason));
+    }
+}
+
+static void compose_details(run *r) {
+    table *t = add_table(r, "safety", "safety-probes",
+                         "Safety: each probe, what was seen, and what to do");
+    t->long_form = true;
+    t->columns = WORDS("probe", "property", "seen", "what to do");
+    LIST_FOR_EACH (p, r->probes) {
+        words sentences = {0};
+        remarks seen = seen_by(r, p);
+        LIST_FOR_EACH (what, seen)
+            LIST_ADD(sentences, format("On %s, %s.", join_in_prose(what->names), what->text));
+        words *row = table_add_row(t, p->name);
+        LIST_ADD(*row, p->property);
+        LIST_ADD(*row, join(sentences, " "));
+        LIST_ADD(*row, p->advice);
+    }
+}
+
+/* Whoever names probes wants to read what they saw, on the terminal too. */
+static void add_details_to_notes(const run *r, table *t) {
+    LIST_FOR_EACH (p, r->probes) {
+        remarks seen = seen_by(r, p);
+        LIST_FOR_EACH (what, seen)
+            LIST_ADD(t->notes,
+                     format("%s on %s, %s.", p->name, join_in_prose(what->names), what->text));
+    }
+}
+
+void compose_safety(run *r) {
+    subjects all = survey_of(r)->subjects;
+    if (!all.count || !all.items[0]->backend->safety)
+        return; /* the probes were not run */
+    compose_matrices(r);
+    compose_2003(r);
+    compose_summary(r);
+    if (r->options.probes.count)
+        add_details_to_notes(r, r->tables.items[r->tables.count - 1]);
+    if (r->probes.count)
+        compose_details(r);
+}

@@ -45,6 +45,7 @@ static void describe(const probe *p) {
     prober_say("checks", checked_name(p));
     prober_say("claimed", p->checks & ((CORO_CAPABILITIES) | PROBE_EVERY_BACKEND) ? "yes" : NULL);
     prober_say("n/a", why_not_applicable(p));
+    prober_say("source", p->source);
     prober_say("repeat", repeats[p->repeat]);
     say_number("seconds", p->seconds);
 }

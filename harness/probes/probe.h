@@ -5,6 +5,7 @@
 #ifndef PROBE_H
 #define PROBE_H
 
+#include "../protocol/register.h"
 #include "coro.h"
 
 /* For `checks`, instead of a capability. */
@@ -13,7 +14,7 @@ enum {
     PROBE_LANGUAGE_HAZARD = 1 << 30, /* not a backend's fault, so never the exit status */
 };
 
-/* The build looks for these names in a probe's source, so spell them out there. */
+/* A file with a probe that repeats must link without the other probes' files. */
 typedef enum {
     PROBE_ONCE,
     PROBE_EACH_BUILD,     /* also at -O0, at -O2, with LTO and from a shared object */
@@ -28,6 +29,7 @@ typedef struct probe {
     unsigned checks;      /* one capability: failing it is an error in a backend that claims it */
     probe_repeat repeat;
     unsigned seconds; /* until it counts as hung; 0 for the default */
+    const char *source;
     void (*run)(void);
     struct probe *next;
 } probe;
@@ -37,10 +39,8 @@ typedef struct probe {
 #define PROBE_NUMBERED(n, title, ...) PROBE_DEFINE(n, title, __VA_ARGS__)
 #define PROBE_DEFINE(n, title, ...)                                                                \
     static void probe_run_##n(void);                                                               \
-    __attribute__((constructor)) static void probe_register_##n(void) {                            \
-        static probe declared = {.name = title, .run = probe_run_##n, __VA_ARGS__};                \
-        probe_register(&declared);                                                                 \
-    }                                                                                              \
+    REGISTER(probe, probe_register, .name = title, .source = __BASE_FILE__, .run = probe_run_##n,  \
+             __VA_ARGS__);                                                                         \
     static void probe_run_##n(void)
 
 #ifdef __cplusplus

@@ -26,11 +26,11 @@ typedef struct {
     const char *error; /* why it could not be built, or NULL */
 } recorded;
 
-typedef LIST(recorded) records;
+typedef LIST(recorded) recordings;
 
 /* The extra probers that mk/goals/probers.mk made, or tried to. */
-static records read_records(const backend *b, const char *prefix) {
-    records found = {0};
+static recordings read_records(const backend *b, const char *prefix) {
+    recordings found = {0};
     struct dirent **entries;
     int count = scandir(b->folder, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
@@ -49,7 +49,7 @@ static records read_records(const backend *b, const char *prefix) {
 
 void find_builds(survey *all, subject *s) {
     LIST_ADD(s->builds, NEW(setting, .name = "with your flags", .program = "prober"));
-    records built = read_records(s->backend, "prober-build-");
+    recordings built = read_records(s->backend, "prober-build-");
     LIST_FOR_EACH (build, built) {
         if (build->error)
             add_remark(&all->missing_builds,
@@ -82,7 +82,7 @@ static const char *preload(subject *s, const char *name, const char *library) {
 }
 
 static const char *use_linked(subject *s, const char *archive) {
-    records linked = read_records(s->backend, "prober-linked-");
+    recordings linked = read_records(s->backend, "prober-linked-");
     LIST_FOR_EACH (candidate, linked) {
         if (!same(candidate->setting.name, archive))
             continue;

@@ -2,7 +2,7 @@
 #ifndef CORO_H
 #define CORO_H
 
-#include "crossing.h"
+#include "core/switch.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -59,15 +59,15 @@ void coro_ask_resumer_to_transfer(coro *self, coro *to);
 
 CORO_INLINE coro_step coro_resume(coro *c, void *sent) {
     coro_step step = {NULL, true};
-    if (CORO_LIKELY(coro_gate(c) == coro_thread_serial()))
-        coro_set_gate(c, CORO_GATE_RUNNING);
+    if (CORO_LIKELY(coro_state_of(c) == coro_thread_serial()))
+        coro_set_state(c, CORO_STATE_RUNNING);
     else if (!(c = coro_resume_claim(c)))
         return step;
-    step.value = coro_cross_in(c, sent);
+    step.value = coro_switch_in(c, sent);
     step.done = false;
-    if (CORO_UNLIKELY(coro_gate(c) != CORO_GATE_RUNNING))
+    if (CORO_UNLIKELY(coro_state_of(c) != CORO_STATE_RUNNING))
         return coro_resume_finish(c, step.value);
-    coro_set_gate(c, coro_thread_serial());
+    coro_set_state(c, coro_thread_serial());
     return step;
 }
 
@@ -77,33 +77,32 @@ static inline void coro_check_self(bool is_current) {
 }
 
 CORO_INLINE void *coro_yield(coro *self, void *value) {
-    coro_check_self(coro_is_current(self));
-    return coro_cross_out(self, value);
+    coro_check_self(coro_family_is_current(self));
+    return coro_switch_out(self, value);
 }
 
 /* A plain resume counts on the same coroutine coming back. So the first transfer under it goes by
    way of the resumer, which then waits for any coroutine, and the rest are direct. */
 CORO_INLINE void *coro_transfer(coro *self, coro *to, void *value) {
-    coro_check_self(coro_is_current(self));
-#ifdef CORO_DIRECT_TRANSFER
-    uintptr_t chain = coro_gate(self), serial = coro_thread_serial();
-    if (CORO_LIKELY((chain & CORO_GATE_TAGS) == CORO_TAG_IN_CHAIN && coro_gate(to) == serial)) {
-        *(coro **)coro_gate_pointer(chain) = to;
-        coro_set_gate(to, chain);
-        coro_set_gate(self, serial);
-#ifdef CORO_CURRENT_BY_TRACKING
-        to->resumer_serial = serial;
-#endif
-        value = coro_context_hand_over(&self->context, &to->context, value);
-        coro_after_waking(self);
-        return value;
+    coro_check_self(coro_family_is_current(self));
+    if (CORO_TRANSFERS_DIRECTLY) {
+        uintptr_t chain = coro_state_of(self), serial = coro_thread_serial();
+        if (CORO_LIKELY((chain & CORO_STATE_TAGS) == CORO_TAG_IN_CHAIN &&
+                        coro_state_of(to) == serial)) {
+            *(coro **)coro_state_pointer(chain) = to;
+            coro_set_state(to, chain);
+            coro_set_state(self, serial);
+            coro_family_handing_over(to, serial);
+            value = coro_context_hand_over(&self->context, &to->context, value);
+            coro_family_woken(self);
+            return value;
+        }
     }
-#endif
     coro_ask_resumer_to_transfer(self, to);
-    return coro_cross_out(self, value);
+    return coro_switch_out(self, value);
 }
 
-#include "iterate.h"
-#include "macros.h"
+#include "core/iterate.h"
+#include "core/macros.h"
 
 #endif

@@ -40,9 +40,9 @@ endif
 
 target_flags := $(strip $(abi) $(SAFETY_FLAGS) $(cflags))
 backend_folders := $(folder) $(foreach used,$(uses),$($(used).folder))
-includes := -Icoro $(addprefix -I,$(backend_folders))
+includes := -Icoro -Icoro/backend $(addprefix -I,$(backend_folders))
 backend_sources := $(wildcard $(addprefix $(folder)/*.,c S cc cpp))
-library_sources := $(wildcard coro/*.c) $(backend_sources)
+library_sources := $(wildcard coro/*/*.c) $(backend_sources)
 libs += $(if $(filter %.cc %.cpp,$(backend_sources)),-lstdc++)
 
 define info_text

@@ -36,7 +36,7 @@ driver: $(BUILD)/corobench $(SCRIPTS)
 $(BUILD)/scripts/%: scripts/%
 	@mkdir -p $(@D) && cp $< $@
 
-$(eval $(call compile_rule,$(BUILD)/driver,$$(compile) -Icoro -Iharness/driver))
+$(eval $(call compile_rule,$(BUILD)/driver,$$(compile) -Icoro -Icoro/backend -Iharness/driver))
 $(BUILD)/corobench: $(call objects,$(BUILD)/driver,$(wildcard harness/driver/*.c harness/driver/*/*.c))
 	@$(link) $^ -o $@ -lm $(LDLIBS)
 	@echo "built the driver"

@@ -89,12 +89,14 @@ install_harness() {
 install_headers() {
     include=include/corobench/$1
     shift
-    put_present "$include" coro/*.h
+    for header in coro/*.h coro/*/*.h; do put "$header" "$include/${header#coro/}"; done
     for folder; do
         find -L "$folder" -type f \( -name '*.h' -o -name '*.hpp' \) -printf '%P\n' |
             while IFS= read -r header; do
-                [ ! -e "coro/$header" ] || die "$folder/$header has the name of coro/$header"
-                grep -qxF "$include/$header" "$manifest" || put "$folder/$header" "$include/$header"
+                [ ! -e "coro/backend/$header" ] ||
+                    die "$folder/$header has the name of coro/backend/$header"
+                grep -qxF "$include/backend/$header" "$manifest" ||
+                    put "$folder/$header" "$include/backend/$header"
             done
     done
     echo '#include "../coro.h"' | write "$include/public/coro.h"

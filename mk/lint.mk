@@ -8,11 +8,11 @@ TIDY := $(addprefix tidy/,$(filter-out harness/conformance/rules/% tests/stacks/
     $(filter %.c %.cc,$(C_FILES))))
 
 # Headers are checked through the files that include them, so each backend is tried on these.
-THROUGH_EACH_BACKEND := coro/lifecycle.c coro/resume.c coro/storage.c harness/workloads/tree/tree.c
+THROUGH_EACH_BACKEND := coro/core/lifecycle.c coro/core/resume.c coro/family/main.c coro/stack/heap.c harness/workloads/tree/tree.c
 BACKEND_TIDY := $(addprefix tidy-backend/,$(notdir $(wildcard impls/*)))
 SUITE_TIDY := $(addprefix tidy-suite/,harness/conformance/rules tests/stacks tests/planted)
 
-FLAGS := -D_GNU_SOURCE -DHAVE_EXPAT -DHAVE_BOOST -DPROBE_HAS_CXX -Wall -Wextra -Icoro \
+FLAGS := -D_GNU_SOURCE -DHAVE_EXPAT -DHAVE_BOOST -DPROBE_HAS_CXX -Wall -Wextra -Icoro -Icoro/backend \
     -Iharness/worker -Iharness/workloads -Iharness/probes -Iharness/driver
 LAST_INCLUDES := -Iimpls/asm_x64 -Iimpls/boost -Iimpls/duff
 abi.asm_x86 := -m32 -msse2 -idirafter /usr/include/x86_64-linux-gnu
@@ -46,7 +46,7 @@ tidy/%:
 tidy/tests/installed/sum.c:
 	@users=$$(mktemp -d) && trap 'rm -r "$$users"' EXIT && for name in backend cpu thread; do \
 	    echo "#define USERS_$${name^^}" >"$$users/$$name.h"; done && \
-	clang-tidy --quiet $(@:tidy/%=%) -- -Wall -Wextra -iquote impls/asm_x64 -iquote coro -I"$$users" -Icoro \
+	clang-tidy --quiet $(@:tidy/%=%) -- -Wall -Wextra -iquote impls/asm_x64 -iquote coro/backend -I"$$users" -Icoro \
 	    2>&1 | $(without_counts)
 
 tidy-backend/%:

@@ -8,7 +8,7 @@ BASELINE_SOURCES := $(call in_workload_folders,*.baselines.c)
 JOB_SOURCES := $(call in_workload_folders,*.job.c) $(wildcard harness/worker/*.c)
 WORKLOAD_SOURCES := $(filter-out $(BASELINE_SOURCES) $(JOB_SOURCES),\
     $(call in_workload_folders,*.c))
-WORKLOAD_INCLUDES := -Icoro -Iharness/worker -Iharness/workloads
+WORKLOAD_INCLUDES := -Icoro -Icoro/backend -Iharness/worker -Iharness/workloads
 page_start_last = $(filter-out %/page_start.c.o,$1) $(filter %/page_start.c.o,$1)
 
 include $(call in_workload_folders,*.mk)

@@ -1,6 +1,6 @@
 /* Runs the rules named on the command line, or all of them, each in a process of its own. */
 #include "rule.h"
-#include "valgrind_stacks.h"
+#include "tools/valgrind.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -101,7 +101,7 @@ static void report_failure(const rule *r, int status, const char *said) {
 
 static const char *lack(unsigned needs) {
 #define RETURN_IF_LACKING(capability, name, without)                                               \
-    if (needs & ~(CORO_CAPABILITIES) & (capability))                                               \
+    if (needs & ~CORO_ALL_CAPABILITIES & (capability))                                             \
         return without;
     CORO_EACH_CAPABILITY(RETURN_IF_LACKING)
     return "lacks a capability";

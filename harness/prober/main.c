@@ -25,7 +25,7 @@ static const char *checked_name(const probe *p) {
 
 static const char *why_not_applicable(const probe *p) {
     for (int i = 0; i < CAPABILITIES; i++)
-        if (p->needs & capabilities[i].bit & ~(unsigned)(CORO_CAPABILITIES))
+        if (p->needs & capabilities[i].bit & ~(unsigned)CORO_ALL_CAPABILITIES)
             return capabilities[i].without;
     return NULL;
 }
@@ -43,7 +43,7 @@ static void describe(const probe *p) {
     prober_say("property", p->property);
     prober_say("advice", p->advice);
     prober_say("checks", checked_name(p));
-    prober_say("claimed", p->checks & ((CORO_CAPABILITIES) | PROBE_EVERY_BACKEND) ? "yes" : NULL);
+    prober_say("claimed", p->checks & (CORO_ALL_CAPABILITIES | PROBE_EVERY_BACKEND) ? "yes" : NULL);
     prober_say("n/a", why_not_applicable(p));
     prober_say("source", p->source);
     prober_say("repeat", repeats[p->repeat]);
@@ -61,7 +61,7 @@ static void run(const probe *p) {
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "describe") == 0) {
         prober_say_allocator();
-        say_number("capabilities", CORO_CAPABILITIES);
+        say_number("capabilities", CORO_ALL_CAPABILITIES);
         for (const probe *p = prober_probes(); p; p = p->next)
             describe(p);
         return 0;

@@ -65,8 +65,8 @@ typedef struct contender {
 #define WORKLOAD(...) REGISTER(workload, __COUNTER__, __VA_ARGS__)
 #define BASELINE(...) REGISTER(contender, __COUNTER__, __VA_ARGS__)
 #define CONTENDER(...)                                                                             \
-    REGISTER(contender, __COUNTER__, .capabilities = CORO_CAPABILITIES, .cpus = CORO_CPUS_NEEDED,  \
-             __VA_ARGS__)
+    REGISTER(contender, __COUNTER__, .capabilities = CORO_ALL_CAPABILITIES,                        \
+             .cpus = CORO_CPUS_NEEDED, __VA_ARGS__)
 #define CALLBACK_BASELINE(...)                                                                     \
     BASELINE(.name = "callback", .about = "no coroutine: a call through an opaque pointer",        \
              __VA_ARGS__)

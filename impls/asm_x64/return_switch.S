@@ -1,4 +1,4 @@
-/* See coro/return_switch.h. A suspended stack, from its saved stack pointer up:
+/* See coro/backend/return_switch.h. A suspended stack, from its saved stack pointer up:
        [ r15 | r14 | r13 | r12 | rbx | rbp | return address ]
    Both stacks have this shape at the swap, so one unwind table is right throughout. */
 #ifdef CORO_RETURN_SWITCH

@@ -5,7 +5,9 @@
                       ^ saved rsp         ^ frames_end                           */
 #include "switch.h" /* asm_x64's */
 
-#define CORO_CAPABILITIES (CORO_EVERYTHING & ~(CORO_ADDRESSES | CORO_MIGRATES | CORO_OWN_FP))
+#define CORO_CAPABILITIES                                                                          \
+    (CORO_STACK | CORO_NESTS | CORO_THREADS | CORO_GUARDS | CORO_SAME_THREAD | CORO_UNWINDS |      \
+     CORO_FORKS)
 #define CORO_BACKEND_INLINE
 #define CORO_BACKEND_PASSES_VALUES
 #define CORO_BACKEND_RUNS_BODY

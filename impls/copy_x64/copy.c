@@ -1,6 +1,6 @@
 /* Moving coroutines on and off the shared stack. */
 #include "coro.h"
-#include "valgrind_stacks.h"
+#include "tools/valgrind.h"
 
 #include <stdlib.h>
 #include <string.h>

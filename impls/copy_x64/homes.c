@@ -1,7 +1,7 @@
 /* Each thread's shared stack, and making and destroying the coroutines that live on it. */
 #include "coro.h"
 #include "storage.h"
-#include "valgrind_stacks.h"
+#include "tools/valgrind.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,7 +11,8 @@
 extern char coro_copy_start[] __attribute__((visibility("hidden")));
 
 /* Another thread cannot free a coroutine that may be the occupant: its home may be copying it out
-   at that moment. It leaves it among the orphans, linked through the gate, for the home to free. */
+   at that moment. It leaves it among the orphans, linked through the state, for the home to free.
+ */
 typedef struct home {
     coro_stack *stack;
     coro *orphans;
@@ -39,7 +40,7 @@ static void release_orphans(void) {
     coro *orphan = __atomic_exchange_n(&own.orphans, NULL, __ATOMIC_RELAXED);
     coro_stacks_unlock();
     while (orphan) {
-        coro *next = (coro *)orphan->gate;
+        coro *next = (coro *)orphan->state;
         release(&orphan->context);
         orphan = next;
     }
@@ -109,7 +110,7 @@ static bool leave_to_home(coro_context *context) {
     while (owner && !lives_in(context, owner))
         owner = owner->next;
     if (owner) {
-        coro_of(context)->gate = (uintptr_t)owner->orphans;
+        coro_of(context)->state = (uintptr_t)owner->orphans;
         __atomic_store_n(&owner->orphans, coro_of(context), __ATOMIC_RELAXED);
     }
     coro_stacks_unlock();

@@ -5,7 +5,9 @@
        first <- frame [locals] <- frame [locals] <- top          next ... limit
 
    Frames never move. They fill `room`, then segments of doubling size. */
-#define CORO_CAPABILITIES (CORO_EVERYTHING & ~CORO_STACK)
+#define CORO_CAPABILITIES                                                                          \
+    (CORO_NESTS | CORO_ADDRESSES | CORO_THREADS | CORO_MIGRATES | CORO_GUARDS | CORO_OWN_FP |      \
+     CORO_SAME_THREAD | CORO_UNWINDS | CORO_FORKS)
 #define CORO_BACKEND_INLINE
 #define CORO_BACKEND_PASSES_VALUES
 #define CORO_BACKEND_RUNS_BODY

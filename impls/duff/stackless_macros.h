@@ -1,4 +1,4 @@
-/* The macros of coro/macros.h, for bodies that have no stack. */
+/* The macros of coro/core/macros.h, for bodies that have no stack. */
 #ifndef CORO_STACKLESS_MACROS_H
 #define CORO_STACKLESS_MACROS_H
 

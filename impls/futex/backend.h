@@ -1,7 +1,9 @@
 /* A thread for each coroutine. Each side sleeps on a futex of its own, with no lock. */
 #include "thread_stack.h"
 
-#define CORO_CAPABILITIES (CORO_EVERYTHING & ~(CORO_SAME_THREAD | CORO_FORKS | CORO_UNWINDS))
+#define CORO_CAPABILITIES                                                                          \
+    (CORO_STACK | CORO_NESTS | CORO_ADDRESSES | CORO_THREADS | CORO_MIGRATES | CORO_GUARDS |       \
+     CORO_OWN_FP | CORO_KERNEL_THREAD)
 #define CORO_BACKEND_MUST_FINISH
 #define CORO_BACKEND_SAVES_FP_MODE
 #define CORO_BACKEND_KNOWS_BOUNDS

@@ -1,7 +1,9 @@
 /* _setjmp and _longjmp between stacks, with no assembly switch and no ucontext. */
 #include <setjmp.h>
 
-#define CORO_CAPABILITIES (CORO_EVERYTHING & ~CORO_UNWINDS)
+#define CORO_CAPABILITIES                                                                          \
+    (CORO_STACK | CORO_NESTS | CORO_ADDRESSES | CORO_THREADS | CORO_MIGRATES | CORO_GUARDS |       \
+     CORO_OWN_FP | CORO_SAME_THREAD | CORO_FORKS)
 #define CORO_BACKEND_POOLED_STACK
 #define CORO_BACKEND_TRANSFERS
 

@@ -5,8 +5,10 @@
 #include <semaphore.h>
 
 /* What is claimed is tested; what is not claimed is shown as n/a. A library that switches stacks
-   within a thread usually starts from (CORO_EVERYTHING & ~CORO_UNWINDS). */
-#define CORO_CAPABILITIES (CORO_EVERYTHING & ~(CORO_SAME_THREAD | CORO_FORKS | CORO_UNWINDS))
+   within a thread has CORO_SAME_THREAD and CORO_FORKS in place of CORO_KERNEL_THREAD. */
+#define CORO_CAPABILITIES                                                                          \
+    (CORO_STACK | CORO_NESTS | CORO_ADDRESSES | CORO_THREADS | CORO_MIGRATES | CORO_GUARDS |       \
+     CORO_OWN_FP | CORO_KERNEL_THREAD)
 
 /* Define this to be given a guarded stack. Threads bring their own. */
 /* #define CORO_BACKEND_POOLED_STACK */

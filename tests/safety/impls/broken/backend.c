@@ -29,7 +29,7 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
         madvise(low, MAPPING, MADV_DONTFORK);
     if (is_broken("always-migrates")) {
         coro_of(context)->migrates = true;
-        coro_set_gate(coro_of(context), CORO_GATE_MIGRANT);
+        coro_set_state(coro_of(context), CORO_STATE_MIGRANT);
     }
 
     context->mapping = low;
@@ -44,10 +44,10 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
 
 void coro_context_resume(coro_context *context) {
     if (is_broken("never-running"))
-        coro_set_gate(coro_of(context), CORO_GATE_MIGRANT);
+        coro_set_state(coro_of(context), CORO_STATE_MIGRANT);
     swapcontext(&context->resumer, &context->own);
     if (is_broken("never-running"))
-        coro_set_gate(coro_of(context), CORO_GATE_RUNNING);
+        coro_set_state(coro_of(context), CORO_STATE_RUNNING);
     if (is_broken("resets-errno"))
         errno = 0;
     if (is_broken("resets-rounding"))

@@ -1,6 +1,4 @@
 /* Claims everything, so that each fault breaks a claim. */
-#include "thread.h"
-
 #include <ucontext.h>
 
 #define CORO_CAPABILITIES CORO_EVERYTHING

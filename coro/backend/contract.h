@@ -17,7 +17,8 @@
     X(CORO_OWN_FP, "own-fp", "has no floating-point mode per coroutine")                           \
     X(CORO_SAME_THREAD, "same-thread", "does not run on its resumer's thread")                     \
     X(CORO_UNWINDS, "unwinds", "cannot be unwound at every instruction")                           \
-    X(CORO_FORKS, "forks", "does not survive fork")
+    X(CORO_FORKS, "forks", "does not survive fork")                                                \
+    X(CORO_KERNEL_THREAD, "kernel-thread", "does not give each coroutine a kernel thread")
 
 #define CORO_STACK 0x001
 #define CORO_NESTS 0x002
@@ -29,10 +30,15 @@
 #define CORO_SAME_THREAD 0x080
 #define CORO_UNWINDS 0x100
 #define CORO_FORKS 0x200
+#define CORO_KERNEL_THREAD 0x400
+/* The first ten. It never grows, so that no backend comes to claim what its author never saw. */
 #define CORO_EVERYTHING 0x3ff
 
+/* What the backend claims, and what follows from its options. */
+#define CORO_IMPLIED 0
+#define CORO_ALL_CAPABILITIES ((CORO_CAPABILITIES) | CORO_IMPLIED)
 /* Usable in #if. */
-#define CORO_HAS(capabilities) (((CORO_CAPABILITIES) & (capabilities)) == (capabilities))
+#define CORO_HAS(capabilities) ((CORO_ALL_CAPABILITIES & (capabilities)) == (capabilities))
 
 #define CORO_DEFAULT_STACK_SIZE ((size_t)128 << 10)
 #define CORO_MAX_STACK_SIZE ((size_t)1 << 30)

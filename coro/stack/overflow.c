@@ -1,5 +1,5 @@
 #include "overflow.h"
-#include "stack_map.h"
+#include "map.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -2,8 +2,8 @@
 #ifndef CORO_STACK_POOL_H
 #define CORO_STACK_POOL_H
 
-#include "stack_map.h"
-#include "thread.h"
+#include "../core/thread.h"
+#include "map.h"
 
 coro_stack *coro_stack_take_uncached(coro_stack_cache *cache, unsigned size_class);
 void coro_stack_give_uncached(coro_stack_cache *cache, coro_stack *stack);

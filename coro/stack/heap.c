@@ -1,4 +1,5 @@
-#include "storage.h"
+/* Control blocks on the heap. */
+#include "../backend/storage.h"
 
 #ifndef CORO_BACKEND_POOLED_STACK
 #include <malloc.h>

@@ -3,8 +3,8 @@
 #ifndef CORO_STORAGE_H
 #define CORO_STORAGE_H
 
-#include "coro.h"
-#include "stack_pool.h"
+#include "../coro.h"
+#include "../stack/pool.h"
 
 #ifdef CORO_BACKEND_POOLED_STACK
 

@@ -2,7 +2,7 @@
 #ifndef CORO_STACK_MAP_H
 #define CORO_STACK_MAP_H
 
-#include "contract.h"
+#include "../backend/contract.h"
 
 enum { CORO_CACHE_LINE = 64, CORO_SMALLEST_STACK_LOG2 = 14 };
 

@@ -1,6 +1,6 @@
-#include "stack_map.h"
-#include "coro.h"
-#include "valgrind_stacks.h"
+#include "map.h"
+#include "../coro.h"
+#include "../tools/valgrind.h"
 
 #include <errno.h>
 #include <stdlib.h>

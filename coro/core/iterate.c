@@ -1,4 +1,4 @@
-#include "coro.h"
+#include "../coro.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CORO_SANITIZE_H
 #define CORO_SANITIZE_H
 
-#include "contract.h"
+#include "../backend/contract.h"
 
 #ifdef __has_feature
 #define CORO_COMPILED_WITH(feature) __has_feature(feature)

@@ -1,4 +1,4 @@
-#include "stack_pool.h"
+#include "pool.h"
 
 #include <stdlib.h>
 #include <string.h>

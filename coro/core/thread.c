@@ -1,7 +1,7 @@
 /* A thread's first use of coroutines, and its exit. */
-#include "coro.h"
-#include "overflow.h"
-#include "stack_pool.h"
+#include "../coro.h"
+#include "../stack/overflow.h"
+#include "../stack/pool.h"
 
 #include <errno.h>
 
@@ -17,11 +17,11 @@ static void at_thread_exit(void *round) {
     if (round == &first_round && pthread_setspecific(exit_key, &second_round) == 0)
         return;
     coro_thread *here = coro_here();
-#ifdef CORO_BACKEND_THREAD_SETUP
-    if (here->enrolled)
-        coro_context_thread_end();
-    here->serial = 0; /* what its coroutines ran on has gone, so it owns them no longer */
-#endif
+    if (CORO_SETS_UP_THREADS) {
+        if (here->enrolled)
+            coro_context_thread_end();
+        here->serial = 0; /* what its coroutines ran on has gone, so it owns them no longer */
+    }
     here->enrolled = false;
     coro_overflow_unwatch_thread();
     coro_stack_cache_flush(here);
@@ -41,7 +41,7 @@ int coro_thread_watch_exit(void) {
 
 static uintptr_t next_serial(void) {
     static uintptr_t last;
-    uintptr_t serial = __atomic_add_fetch(&last, CORO_GATE_TAGS + 1, __ATOMIC_RELAXED);
+    uintptr_t serial = __atomic_add_fetch(&last, CORO_STATE_TAGS + 1, __ATOMIC_RELAXED);
     if (!serial)
         coro_fatal("too many threads have used coroutines");
     return serial;
@@ -50,14 +50,10 @@ static uintptr_t next_serial(void) {
 __attribute__((noinline)) int coro_thread_enrol(void) {
     coro_thread *here = coro_here();
     int error = coro_thread_watch_exit();
-#if defined CORO_BACKEND_POOLED_STACK || defined CORO_BACKEND_BORROWS_STACKS
-    if (!error)
+    if (CORO_USES_OUR_STACKS && !error)
         error = coro_overflow_watch_thread();
-#endif
-#ifdef CORO_BACKEND_THREAD_SETUP
-    if (!error)
+    if (CORO_SETS_UP_THREADS && !error)
         error = coro_context_thread_start();
-#endif
     if (error)
         return error;
     if (!here->serial)

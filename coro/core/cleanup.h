@@ -2,7 +2,7 @@
 #ifndef CORO_CLEANUP_H
 #define CORO_CLEANUP_H
 
-#include "coro.h"
+#include "../coro.h"
 
 void coro_run_newest_cleanup(coro *c);
 

@@ -3,8 +3,8 @@
 #ifndef CORO_THREAD_H
 #define CORO_THREAD_H
 
-#include "contract.h"
-#include "cpu.h"
+#include "../backend/contract.h"
+#include "../backend/cpu.h"
 
 #include <pthread.h>
 

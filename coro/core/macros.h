@@ -49,7 +49,7 @@ static inline void coro_loop_leave(coro_loop *loop) {
         while (coro_next(handle, &(item)))
 
 #else
-#include "stackless_macros.h" /* the backend's */
+#include "../backend/stackless.h"
 #endif
 
 #endif

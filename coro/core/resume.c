@@ -1,0 +1,114 @@
+/* What a resume does beyond a plain yield: options, transfers, the end of a body, and misuse. */
+#include "../coro.h"
+#include "cleanup.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+void coro_fatal(const char *cause) {
+    struct iovec line[] = {{"coro: ", 6}, {(void *)cause, strlen(cause)}, {"\n", 1}};
+    (void)!writev(STDERR_FILENO, line, 3);
+    abort();
+}
+
+/* Out of line, so that the usual claim needs no frame. */
+__attribute__((noinline, cold)) static coro *claim_unusually(coro *c, uintptr_t state) {
+    if (state == CORO_STATE_DONE)
+        return NULL;
+    if (coro_state_is_running(state))
+        coro_fatal("resuming a coroutine that is running");
+    if (state != CORO_STATE_MIGRANT)
+        coro_fatal("resuming a coroutine from another thread; make it with `migrates`");
+    if (coro_thread_enrol() != 0)
+        coro_fatal("out of memory while readying a thread to resume a coroutine");
+    return coro_resume_claim(c);
+}
+
+coro *coro_resume_claim(coro *c) {
+    uintptr_t state = __atomic_load_n(&c->state, __ATOMIC_ACQUIRE);
+    if (state == (coro_thread_serial() | CORO_TAG_OWNED_FP))
+        coro_set_state(c, CORO_STATE_RUNNING_WITH_OPTIONS);
+    else if (state != CORO_STATE_MIGRANT || !coro_here()->enrolled ||
+             !__atomic_compare_exchange_n(&c->state, &state, CORO_STATE_RUNNING_WITH_OPTIONS, false,
+                                          __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE))
+        return claim_unusually(c, state);
+    coro_exchange_fp_mode(c, true);
+    return c;
+}
+
+/* Only the resumer publishes a coroutine, so no other thread can take it in mid-switch. */
+static inline void publish(coro *c, uintptr_t state) {
+    __atomic_store_n(&c->state, state, __ATOMIC_RELEASE);
+}
+
+static inline coro_step record_yield(coro *c, void *value) {
+    publish(c, coro_migrates(c)
+                   ? CORO_STATE_MIGRANT
+                   : coro_thread_serial() | (coro_owns_fp_mode(c) ? CORO_TAG_OWNED_FP : 0));
+    return (coro_step){value, false};
+}
+
+static inline coro_step record_return(coro *c, void *value) {
+    coro_run_cleanups(c);
+    publish(c, CORO_STATE_DONE);
+    return (coro_step){value, true};
+}
+
+static void refuse_finished_target(bool finished) {
+    if (finished)
+        coro_fatal("transferring to a coroutine that has finished");
+}
+
+/* Runs `*c`, which may then transfer directly. Leaves in `*c` the coroutine that came back. */
+static inline void *run_target(coro **c, void *sent) {
+    if (coro_state_of(*c) != coro_thread_serial()) {
+        refuse_finished_target(!coro_resume_claim(*c));
+        void *value = coro_switch_in(*c, sent);
+        coro_exchange_fp_mode(*c, false);
+        return value;
+    }
+    if (!CORO_TRANSFERS_DIRECTLY) {
+        coro_set_state(*c, CORO_STATE_RUNNING);
+        return coro_switch_in(*c, sent);
+    }
+    _Alignas(CORO_STATE_TAGS + 1) coro *last = *c;
+    coro_set_state(last, (uintptr_t)&last | CORO_TAG_IN_CHAIN);
+    coro *token = coro_family_entering(last);
+    void *value = coro_context_enter_chain(&last->context, sent, &last);
+    coro_family_left(token);
+    *c = last;
+    return value;
+}
+
+__attribute__((noinline)) static coro_step finish_unusually(coro *c, void *value) {
+    for (;;) {
+        uintptr_t state = coro_state_of(c);
+        if (state == CORO_STATE_RETURNED)
+            return record_return(c, value);
+        coro_step step = record_yield(c, value);
+        if ((state & CORO_STATE_TAGS) != CORO_TAG_HANDING_OVER)
+            return step;
+        c = coro_state_pointer(state);
+        value = run_target(&c, value);
+    }
+}
+
+coro_step coro_resume_finish(coro *c, void *value) {
+    coro_exchange_fp_mode(c, false);
+    uintptr_t state = coro_state_of(c);
+    if (state == CORO_STATE_RUNNING_WITH_OPTIONS)
+        return record_yield(c, value);
+    if (state == CORO_STATE_RETURNED && !c->cleanups)
+        return record_return(c, value);
+    return finish_unusually(c, value);
+}
+
+void coro_ask_resumer_to_transfer(coro *self, coro *to) {
+    uintptr_t state = coro_state_of(to);
+    if (coro_state_is_running(state))
+        coro_fatal("transferring to a coroutine that is running");
+    refuse_finished_target(state == CORO_STATE_DONE);
+    coro_set_state(self, (uintptr_t)to | CORO_TAG_HANDING_OVER);
+}

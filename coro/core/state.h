@@ -1,0 +1,32 @@
+/* A coroutine's state is one word. It equals the owning thread's serial exactly when that thread
+   may resume the coroutine with nothing else to do, so the usual resume checks everything with one
+   compare. Serials and pointers have their low three bits clear, which leaves those for a tag.
+   docs/architecture.md has the diagram. */
+#ifndef CORO_STATE_H
+#define CORO_STATE_H
+
+#include "../backend/contract.h"
+
+enum {
+    CORO_STATE_TAGS = 7,
+    CORO_TAG_OWNED = 0,        /* + serial: idle */
+    CORO_TAG_OWNED_FP = 1,     /* + serial: idle, with its own floating-point mode */
+    CORO_STATE_MIGRANT = 2,    /* idle, for any thread */
+    CORO_STATE_DONE = 3,       /* the tags above this one all count as running */
+    CORO_STATE_RUNNING = 4,    /* or it has just yielded, which its resumer will record */
+    CORO_STATE_RETURNED = 5,   /* its resumer has yet to run the cleanups */
+    CORO_TAG_HANDING_OVER = 6, /* + the coroutine that its resumer is to resume next */
+    CORO_TAG_IN_CHAIN = 7,     /* + where its resumer looks for which coroutine came back */
+    CORO_STATE_RUNNING_WITH_OPTIONS = CORO_STATE_RUNNING + 8,
+    CORO_STATE_ABANDONED = CORO_STATE_RUNNING + 16, /* woken only to be freed */
+};
+
+static inline bool coro_state_is_running(uintptr_t state) {
+    return (state & CORO_STATE_TAGS) >= CORO_STATE_RUNNING;
+}
+
+static inline void *coro_state_pointer(uintptr_t state) {
+    return (void *)(state & ~(uintptr_t)CORO_STATE_TAGS);
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* A family is a kind of backend. Its header defines CORO_FAMILY_FIELDS, which go in the control
+   block, and these hooks, so that the core need not ask what kind it has:
+
+   coro_family_make(c, body, arg, stack)   prepares the context; 0 or an errno value
+   coro_family_has_started(c)
+   coro_family_is_current(c)               whether the caller is running in `c`
+   coro_family_entering(c)                 the resumer, before a switch in; returns a token
+   coro_family_left(token)                 the resumer, after it
+   coro_family_woken(self)                 the coroutine, each time that it starts to run
+   coro_family_handing_over(to, serial)    the coroutine, before a direct transfer
+
+   It also sets CORO_MUST_FINISH, if a context has to run to its end before it is destroyed. */
+#ifndef CORO_FAMILY_H
+#define CORO_FAMILY_H
+
+#include "../backend/options.h"
+
+#if defined CORO_BACKEND_RUNS_BODY
+#include "self_running.h"
+#elif defined CORO_BACKEND_MUST_FINISH
+#include "finishing.h"
+#elif defined CORO_BACKEND_POOLED_STACK && CORO_HAS(CORO_NESTS | CORO_SAME_THREAD)
+#include "pooled.h"
+#else
+#include "tracked.h"
+#endif
+
+#endif

@@ -1,67 +1,70 @@
-# `make help` lists the commands. Compiling happens in sub-makes (mk/build.mk), which run in
-# parallel and look for optional libraries only after `deps` has had its turn.
+# `make help` lists the commands. docs/architecture.md says how the build works.
 .DEFAULT_GOAL := all
+# The sub-makes run in parallel, and look for optional libraries only after `deps` has had its turn.
 .NOTPARALLEL:
-MAKEFLAGS += --no-print-directory
-
 include mk/settings.mk
 
-ifeq ($(filter Linux-x86_64 Linux-aarch64,$(SYSTEM)-$(MACHINE)),)
-$(error corobench runs on Linux on x86-64 or arm64, and this is $(SYSTEM) on $(MACHINE))
-endif
-
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-# $(call build,goals): those goals of mk/backend.mk, for each backend chosen.
-build = $(MAKE) $(JOBS) -f mk/build.mk GOALS='$1'
+# $(call build,goals,what is required of the backends): see mk/build/.
+build = $(if $(DRY_RUN),echo) mk/configure/configure.sh '$1' && \
+    $(MAKE) $(JOBS) -f mk/build/all.mk GOALS='$1' REQUIRE=$2
+PROGRAMS := driver worker conformance probers
+# A backend that was asked for by name must be built. Otherwise one may be skipped.
+WHAT_WAS_NAMED = $(if $(value BACKENDS),present,compiled)
 
-# Run variables reach the shell through the environment and unexpanded, so any file name is safe.
-RUN_VARIABLES := BACKENDS WORKLOADS PROBES ALLOCATORS XML AGAINST BASE THRESHOLD OUT RUN OLD NEW
-$(foreach name,$(RUN_VARIABLES),$(eval export COROBENCH_MAKE_$(name) = $$(value $(name))))
-flag = $(if $(value $2),--$1="$$COROBENCH_MAKE_$2")
-is_on = $(filter-out 0,$($1))
+# The shell reads each value from the environment, so any file name is safe.
+flag = $(if $(value $2),--$1="$$$2")
+is_on = $(filter-out 0,$(value $1))
 COMMON_FLAGS = $(call flag,backends,BACKENDS) $(call flag,probes,PROBES) \
     $(call flag,allocators,ALLOCATORS) $(call flag,out,OUT)
 BENCH_FLAGS = $(COMMON_FLAGS) $(call flag,workloads,WORKLOADS) $(call flag,xml,XML) \
-    $(call flag,against,AGAINST) $(call flag,base,BASE) $(call flag,threshold,THRESHOLD) \
+    $(call flag,input,INPUT) $(call flag,workers,WORKERS) $(call flag,against,AGAINST) \
+    $(call flag,base,BASE) $(call flag,threshold,THRESHOLD) \
     $(if $(call is_on,QUICK),--quick) $(if $(call is_on,FULL),--full)
 COROBENCH = exec $(BUILD)/corobench
 
-.PHONY: all bench safety list report compare selfcheck help clean
+.PHONY: all goals bench safety list report compare selfcheck help clean
 
 all: ## build everything that can be built here
-	+@$(call build,worker conformance probers)
+	+@$(call build,$(PROGRAMS) shared,compiled)
+
+# For the tests: just GOALS, of the backends in BACKENDS.
+goals:
+	+@$(call build,$(GOALS),nothing)
 
 bench: ## measure, run the safety probes, print the tables, write a run folder
-	+@$(call build,worker conformance $(if $(call is_on,QUICK),,probers))
+	+@$(call build,$(filter-out $(if $(call is_on,QUICK),probers),$(PROGRAMS)),nothing)
 	@$(COROBENCH) bench $(BENCH_FLAGS)
 
 safety: ## the safety probes alone
-	+@$(call build,probers)
+	+@$(call build,driver probers,nothing)
 	@$(COROBENCH) safety $(COMMON_FLAGS)
 
-list: all ## backends, workloads and probes, and why any cannot run here
+list: ## backends, workloads and probes, and why any cannot run here
+	+@$(call build,$(PROGRAMS),nothing)
 	@$(COROBENCH) list $(call flag,backends,BACKENDS)
 
 report: ## redraw the plots and page of the run in RUN=dir (default: the latest)
-	+@$(MAKE) $(JOBS) -f mk/build.mk driver
-	@$(COROBENCH) report $(if $(value RUN),"$$COROBENCH_MAKE_RUN")
+	+@$(call build,driver,nothing)
+	@$(COROBENCH) report $(call flag,out,OUT) $(if $(value RUN),"$$RUN")
 
 compare: ## what changed between the runs in OLD=dir and NEW=dir
-	+@$(MAKE) $(JOBS) -f mk/build.mk driver
-	@$(COROBENCH) compare "$$COROBENCH_MAKE_OLD" "$$COROBENCH_MAKE_NEW"
+	+@$(call build,driver,nothing)
+	@$(COROBENCH) compare "$$OLD" "$$NEW"
 
 selfcheck: ## show that the method finds a real difference and no false one
-	+@$(call build,worker)
+	+@$(call build,driver worker,nothing)
 	@$(COROBENCH) selfcheck $(call flag,backends,BACKENDS) $(call flag,against,AGAINST)
 
-clean: ## remove the build folder
-	rm -rf $(BUILD)
+clean: ## remove what was built
+	@mk/folder.sh clean
 
 help: ## this list
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 13
 	@echo
 	@echo 'Build: CC CFLAGS LDFLAGS LDLIBS PREFIX DESTDIR BUILD=dir EXTRA=dir'
 	@echo 'Run:   QUICK=1 FULL=1 BACKENDS=a,b WORKLOADS=tree,ring/100 PROBES=... ALLOCATORS=...'
-	@echo '       XML=file AGAINST=backend BASE=dir THRESHOLD=percent OUT=dir'
+	@echo '       XML=file INPUT=file WORKERS=... AGAINST=backend BASE=dir'
+	@echo '       THRESHOLD=percent OUT=dir'
 
 include $(wildcard mk/commands/*.mk)

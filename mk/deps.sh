@@ -16,9 +16,14 @@ alternatives() {
 is_installed() {
     # Any version of Boost.Context will do, and installing a second would remove the first.
     case $1 in libboost-context*) set -- 'libboost-context*-dev' ;; esac
-    dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+    # A package that was renamed, or is part of another, is known by what provides it.
+    # shellcheck disable=SC2254
+    for name in $installed; do case $name in $1) return ;; esac done
+    return 1
 }
 
+installed=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
+    sed -n 's/([^)]*)//g; s/,//g; s/^installed //p')
 absent=
 for wanted in $(printf '%s\n' "$@" | sort -u); do
     found=

@@ -1,59 +1,19 @@
 #!/bin/sh
-# install.sh DESTDIR PREFIX STEP ARGUMENTS...: the steps of `make install` and `make uninstall`.
-# Each file and folder is recorded in the manifest as it is made, and only those are ever removed.
-set -eu
+# install.sh check|install|uninstall. Each file and folder is entered in a list before it is made,
+# and only what that list names is ever overwritten or removed.
+. mk/lib.sh
 umask 022
-prefix=$2 root=$1${2%/} step=$3
-shift 3
-home=lib/corobench
-manifest=$root/$home/manifest
+root=${DESTDIR-}${PREFIX%/}
+LIST=lib/corobench/manifest
 
-die() {
-    printf '%s\n' "$*" >&2
-    exit 1
+is_installed() {
+    grep -qsx lib/corobench/corobench "$root/$LIST"
 }
 
-record() {
-    printf '%s\n' "$@" >>"$manifest"
-}
-
-# Makes the folders that lead to a path, and prints those that were not there.
-make_parents() (
-    parent=$(dirname "$1")
-    [ ! -d "$root/$parent" ] || return 0
-    make_parents "$parent" && mkdir "$root/$parent" && printf '%s/\n' "$parent"
-)
-
-make_room() {
-    make_parents "$1" >>"$manifest"
-    record "$1"
-    rm -f "$root/$1"
-}
-
-# put SOURCE PATH
-put() {
-    make_room "$2"
-    if [ -x "$1" ]; then mode=755; else mode=644; fi
-    install -m $mode "$1" "$root/$2"
-}
-
-# put_present FOLDER SOURCE...: those of the sources that exist.
-put_present() {
-    into=$1
-    shift
-    for source; do [ ! -f "$source" ] || put "$source" "$into/${source##*/}"; done
-}
-
-# write PATH <TEXT
-write() {
-    make_room "$1"
-    cat >"$root/$1"
-}
-
-remove_recorded() {
-    recorded=$(tac "$manifest")
-    rm "$manifest"
-    printf '%s\n' "$recorded" | while IFS= read -r path; do
+remove_installed() {
+    listed=$(tac "$root/$LIST")
+    rm "$root/$LIST"
+    printf '%s\n' "$listed" | while IFS= read -r path; do
         case $path in
         '') ;;
         */) [ ! -d "$root/$path" ] || rmdir --ignore-fail-on-non-empty "$root/$path" ;;
@@ -62,75 +22,56 @@ remove_recorded() {
     done
 }
 
-# The driver finds the rest beside its real path, laid out as in the build folder.
-install_harness() {
-    build=$1
-    shift
-    [ ! -e "$manifest" ] || remove_recorded
-    mkdir -p "$root/"
-    made=$(make_parents "$home/manifest")
-    record "$made"
-    put_present $home "$build/corobench" "$build/baselines" "$build/info"
-    put_present $home/scripts scripts/*.py
-    for backend; do
-        from=$build/backends/$backend
-        put_present "$home/backends/$backend" "$from/info" "$from/broken" "$from/worker" \
-            "$from/conformance" "$from"/prober*
+# Prints the staged paths, each folder with a slash and before what it holds.
+staged() {
+    (cd "$stage" && find . -mindepth 1 \( -type d -exec printf '%s/\n' {} + -o -print \)) |
+        cut -c3- | LC_ALL=C sort
+}
+
+# A folder that is there already may be shared. A file must be from our last installation.
+refuse_what_is_in_the_way() {
+    staged | while IFS= read -r path; do
+        there=$root/${path%/}
+        is_there "$there" || continue
+        case $path in
+        */) [ -d "$there" ] ;;
+        "$LIST") is_installed ;;
+        *) is_installed && grep -qxF -- "$path" "$root/$LIST" ;;
+        esac || die "$there is in the way, and corobench did not install it. Nothing was changed."
     done
-    make_room bin/corobench
-    ln -s ../$home/corobench "$root/bin/corobench"
-    put_present share/doc/corobench README.md CHANGELOG.md LICENSE
-    put_present share/doc/corobench/docs docs/*
-    printf 'installed %s\n' "$root/bin/corobench"
 }
 
-# Our headers find each other by lying side by side. Only public/ is on a program's include path, so
-# they neither hide the program's headers nor are hidden by them.
-install_headers() {
-    include=include/corobench/$1
-    shift
-    for header in coro/*.h coro/*/*.h; do put "$header" "$include/${header#coro/}"; done
-    for folder; do
-        find -L "$folder" -type f \( -name '*.h' -o -name '*.hpp' \) -printf '%P\n' |
-            while IFS= read -r header; do
-                [ ! -e "coro/backend/$header" ] ||
-                    die "$folder/$header has the name of coro/backend/$header"
-                grep -qxF "$include/backend/$header" "$manifest" ||
-                    put "$folder/$header" "$include/backend/$header"
-            done
+install() {
+    stage=$(mktemp -d)
+    trap 'rm -r "$stage"' EXIT
+    mk/stage.sh "$stage" "$PREFIX"
+    : >"$stage/$LIST"
+    refuse_what_is_in_the_way
+    if is_installed; then remove_installed; fi
+    new=$(staged | while IFS= read -r path; do [ -d "$root/$path" ] || printf '%s\n' "$path"; done)
+    mkdir -p "$root/${LIST%/*}"
+    printf '%s\n' "$new" >"$root/$LIST"
+    printf '%s\n' "$new" | while IFS= read -r path; do
+        case $path in
+        "$LIST") ;;
+        */) mkdir -p "$root/$path" ;;
+        *) cp -P "$stage/$path" "$root/$path" ;;
+        esac
     done
-    echo '#include "../coro.h"' | write "$include/public/coro.h"
+    printf '%s\n' "installed $root/bin/corobench"
+    printf '%s\n' "$new" | sed -n 's,^lib/pkgconfig/\(.*\)\.pc$,installed the library \1,p'
 }
 
-install_library() {
-    name=$1 archive=$2 about=$3 cflags=$4 libs=$5
-    shift 5
-    install_headers "$name" "$@"
-    put "$archive" "lib/libcorobench-$name.a"
-    write "lib/pkgconfig/corobench-$name.pc" <<END
-prefix=$(printf '%s\n' "${prefix%/}" | sed 's/[[:space:]\\"#'\'']/\\&/g')
-
-Name: corobench-$name
-Description: Coroutines: $about
-Version: $(cat VERSION)
-Cflags: -I\${prefix}/include/corobench/$name/public $cflags
-Libs: -L\${prefix}/lib -lcorobench-$name $libs
-END
-    echo "installed the library corobench-$name"
-}
-
-case $prefix in
+case $PREFIX in
 /*) ;;
-*) die "PREFIX must be an absolute path, and '$prefix' is not" ;;
+*) die "PREFIX must be an absolute path, and '$PREFIX' is not" ;;
 esac
 
-case $step in
-check) ;;
-harness) install_harness "$@" ;;
-library) install_library "$@" ;;
+case $1 in
+install) install ;;
 uninstall)
-    [ -e "$manifest" ] || die "corobench is not installed in $root: there is no $home/manifest"
-    remove_recorded
+    is_installed || die "corobench is not installed in $root: there is no $LIST of ours"
+    remove_installed
     printf 'removed corobench from %s\n' "$root"
     ;;
 esac

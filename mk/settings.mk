@@ -1,41 +1,29 @@
-# The user's variables with their defaults, and the backends that there are.
+# The user's variables, with their defaults. Scripts and sub-makes get them from the environment.
 BUILD  ?= build
 CFLAGS ?= -O2
 PREFIX ?= /usr/local
+include mk/text.mk
+$(foreach name,$(TOOLCHAIN),$(eval override export $(name) := $$($(name))))
+export PREFIX
 
-SYSTEM  := $(shell uname -s)
-MACHINE := $(shell uname -m)
-MAKEFLAGS += --no-builtin-rules
+# Only a backend.mk, which may have variables of its own, is read with the command line's.
+export COROBENCH_OVERRIDES := $(MAKEOVERRIDES)
+MAKEOVERRIDES :=
+MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-comma := ,
-empty :=
-space := $(empty) $(empty)
-# One shell word, whatever is in it.
-quote = '$(subst ','\'',$1)'
-
-ifneq ($(words x$(BUILD)x x$(EXTRA)x),2)
-$(error make cannot use a BUILD or EXTRA folder with a space in its name)
+PLATFORM := $(shell uname -s; uname -m)
+ifeq ($(filter Linux-x86_64 Linux-aarch64,$(subst $() ,-,$(PLATFORM))),)
+$(error corobench runs on Linux on x86-64 or arm64, and this is $(subst $() , on ,$(PLATFORM)))
 endif
-ifeq ($(strip $(BUILD)),)
-$(error BUILD is empty)
-endif
+export COROBENCH_MACHINE := $(lastword $(PLATFORM))
 
-BACKEND_FOLDERS := $(patsubst %/backend.mk,%,$(sort $(wildcard impls/*/backend.mk)) \
-    $(if $(EXTRA),$(sort $(wildcard $(EXTRA)/impls/*/backend.mk))))
-
-# For a backend x: x.folder and x.variant.
-define declare_backend
-$$(if $$($1.folder),$$(error two backends are named $1: $$($1.folder) and $2))
-$1.folder := $2
-$1.variant := $3
-ALL_BACKENDS += $1
-endef
-ALL_BACKENDS :=
-variants_in = $(shell sed -n 's/^variants *:*= *//p' $1/backend.mk)
-$(foreach folder,$(BACKEND_FOLDERS),\
-    $(eval $(call declare_backend,$(notdir $(folder)),$(folder),))\
-    $(foreach v,$(call variants_in,$(folder)),\
-        $(eval $(call declare_backend,$(notdir $(folder))-$v,$(folder),$v))))
-
-CHOSEN_BACKENDS := $(if $(BACKENDS),$(sort $(subst $(comma), ,$(BACKENDS)) \
-    $(filter $(ALL_BACKENDS),$(AGAINST))),$(ALL_BACKENDS))
+# A rule cannot name a file with one of these. If they are in a folder above both that one and this
+# tree, as in "My Projects", the relative path has none.
+SPECIAL := $$ $(hash) % : ; = * ? [ ] ( ) { } ' " ` \ | & < >
+is_plain = $(if $(strip $(word 2,x$1x) $(filter -%,$1) \
+    $(foreach character,$(SPECIAL),$(findstring $(character),$1))),,$1)
+plain_path = $(or $(call is_plain,$(patsubst ./%,%,$(patsubst ~/%,$(HOME)/%,$($1:%/=%)))),\
+    $(call is_plain,$(shell realpath -m --relative-to=. -- $(call quote,$($1)))),\
+    $(error make cannot use $1=$($1): its path from here has a space or one of $(SPECIAL)))
+override BUILD := $(if $(BUILD),$(call plain_path,BUILD),$(error BUILD is empty))
+override EXTRA := $(if $(EXTRA),$(call plain_path,EXTRA))

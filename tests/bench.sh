@@ -28,9 +28,14 @@ has_expat() {
 # copy_build FOLDER BACKEND...: with its objects, so that make has little left to do there.
 copy_build() {
     local folder=$1 backend
-    mkdir -p "$folder/backends"
-    cp -a "$BUILD"/{corobench,baselines,info,scripts,driver,common} "$folder"
-    for backend in "${@:2}"; do cp -a "$BUILD/backends/$backend" "$folder/backends"; done
+    mkdir -p "$folder"/{,work/}backends
+    cp -a "$BUILD"/{corobench,baselines,info,scripts} "$folder"
+    cp -a "$BUILD"/work/{harness,made-by-corobench} "$folder/work"
+    for backend in "${@:2}"; do
+        cp -a "$BUILD/work/backends/$backend" "$folder/work/backends"
+        [ ! -d "$BUILD/backends/$backend" ] || cp -a "$BUILD/backends/$backend" "$folder/backends"
+    done
+    (cd "$ROOT" && BUILD=$folder mk/build/finish.sh nothing)
 }
 
 # plant BUILD_FOLDER PROGRAM FAULT [WORD]: in the backend `faulty`, until the test ends.

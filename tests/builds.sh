@@ -4,20 +4,39 @@ unset CC CFLAGS LDFLAGS LDLIBS
 
 # build_goals FOLDER GOALS BACKENDS [VARIABLE=VALUE...]. `expect_built` says how each backend fared.
 build_goals() {
-    local folder=$1 goals=$2 backend targets=()
-    for backend in $3; do targets+=("backend-$backend"); done
-    shift 3
-    mkdir -p "$folder"
-    make -s -j"$(nproc)" -f mk/build.mk BUILD="$folder" GOALS="$goals" "$@" "${targets[@]}" \
-        >"$folder/log" 2>&1
+    mkdir -p "$1"
+    make -s goals BUILD="$1" GOALS="$2" BACKENDS="$3" "${@:4}" >"$1/log" 2>&1
+}
+
+# backend_setting FOLDER BACKEND NAME: what the build found; see mk/configure/configure.sh.
+backend_setting() {
+    (. mk/lib.sh && setting "$1/work/backends/$2/config.mk" "$3")
 }
 
 # expect_built FOLDER BACKEND
 expect_built() {
-    local unavailable
-    [ ! -e "$1/backends/$2/broken" ] || { cat "$1/backends/$2/broken" && return 1; }
+    local work=$1/work/backends/$2 unavailable
+    [ -d "$work" ] || { cat "$1/log" && return 1; }
+    [ ! -e "$work/backend.errors" ] || { cat "$work/backend.errors" && return 1; }
     unavailable=$(backend_info "$2" unavailable "$1")
-    [ -z "$unavailable" ] || skip "$unavailable"
+    [ -n "$unavailable" ] || return 0
+    # Debian's libraries are for glibc, so no package helps musl.
+    [[ -n $(backend_info "$2" packages "$1") && $unavailable != *musl* ]] ||
+        skip_on_this_machine "$unavailable"
+    skip "$unavailable"
+}
+
+# use_backend FOLDER BACKEND: sets the arrays cc, cflags and libs, which build a program with that
+# backend's library as pkg-config's flags would.
+use_backend() {
+    local name
+    # shellcheck disable=SC2034
+    cc=() cflags=() libs=()
+    for name in cc includes public_cflags public_libs static_libs; do
+        local "its_$name=$(backend_setting "$1" "$2" $name)"
+    done
+    eval "cc=(${its_cc?}) cflags=(${its_includes?} ${its_public_cflags?})"
+    eval "libs=(\"\$1/backends/\$2/library/libcoro.a\" ${its_public_libs?} ${its_static_libs?})"
 }
 
 # run_built FOLDER BACKEND PROGRAM [ARGUMENT...]: through the backend's emulator, if it has one.

@@ -7,8 +7,9 @@ SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
 # A test's own `make` starts afresh, whatever the `make test` above it was given.
 unset MAKEFLAGS MAKELEVEL MFLAGS EXTRA OUT XML QUICK FULL WORKLOADS PROBES ALLOCATORS AGAINST BASE
+unset INPUT WORKERS THRESHOLD
 # shellcheck disable=SC2034
-CHOSEN_BACKENDS=${BACKENDS:-$(ls "$BUILD/backends")}
+CHOSEN_BACKENDS=${BACKENDS:-$(sed -n 's/^backend=//p' "$BUILD/programs.manifest")}
 unset BACKENDS
 
 SKIP_STATUS=77
@@ -34,9 +35,15 @@ check() {
     esac
 }
 
+# For want of something that `make deps` installs. In CI that is a failure.
 skip() {
     echo "$*"
     exit "$SKIP_STATUS"
+}
+
+# For want of what no package brings: an architecture, a CPU feature, a kernel facility or a limit.
+skip_on_this_machine() {
+    skip "$* (on this machine)"
 }
 
 needs() {
@@ -61,7 +68,17 @@ says() {
     grep -qE -- "$1" <<<"$output" || { echo "did not say: $1" && return 1; }
 }
 
+# manifest_field FIRST_LINE KEY [BUILD_FOLDER]
+manifest_field() {
+    sed -n "\\,^$1\$,,/^\$/s/^$2=//p" "${3:-$BUILD}/programs.manifest"
+}
+
 # backend_info BACKEND KEY [BUILD_FOLDER]
 backend_info() {
-    sed -n "s/^$2=//p" "${3:-$BUILD}/backends/$1/info"
+    manifest_field "backend=$1" "${@:2}"
+}
+
+# program_info PATH KEY [BUILD_FOLDER], with a path such as backends/duff/worker.
+program_info() {
+    manifest_field "program=$1" "${@:2}"
 }

@@ -1,1 +1,2 @@
 about := a thread each, with a futex; both threads on one CPU
+switches_stacks := no

@@ -1,4 +1,6 @@
 about    := a thread each, with a condition variable; both threads on one CPU
+switches_stacks := no
+role     := $(if $(variant),,threads)
 variants := spread
 ifeq ($(variant),spread)
 about    := a thread each, with a condition variable; the two threads on two CPUs

@@ -1,7 +1,8 @@
 # The optional packages. Each backend names its own; a|b means that either will do.
 BENCH_PACKAGES := libexpat1-dev shared-mime-info python3 python3-matplotlib hyperfine g++ \
-    libjemalloc2 libtcmalloc-minimal4 libmimalloc2.0|libmimalloc3
-TEST_PACKAGES := clang libclang-rt-dev musl-tools valgrind gdb pkgconf git libst-dev
+    libjemalloc2 libtcmalloc-minimal4t64|libtcmalloc-minimal4 libmimalloc3|libmimalloc2.0
+TEST_PACKAGES := clang libclang-rt-dev musl-tools valgrind gdb pkgconf git libst-dev lld \
+    binutils-gold
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 
 # `make deps bench` installs what the benchmarks can use; `make deps` alone, everything.
@@ -11,6 +12,5 @@ WANTED_PACKAGES = $(BENCH_PACKAGES) $(if $(call deps_for,test lint),$(TEST_PACKA
 
 .PHONY: deps
 deps: ## install the optional packages with apt, removing none; elsewhere, list them
-	@mk/deps.sh $(foreach package,$(WANTED_PACKAGES),'$(package)') \
-	    $$(for backend in $(ALL_BACKENDS); do \
-	        $(MAKE) -s -f mk/backend.mk BACKEND=$$backend packages; done)
+	@. mk/lib.sh && . mk/configure/backends.sh && of_backends=$$(list_packages) && \
+	    mk/deps.sh $(foreach package,$(WANTED_PACKAGES),'$(package)') $$of_backends

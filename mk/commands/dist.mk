@@ -1,3 +1,3 @@
 .PHONY: dist
 dist: ## write the source as corobench-VERSION.tar.gz
-	@mk/dist.sh $(BUILD)
+	@mk/dist.sh

@@ -1,4 +1,4 @@
 .PHONY: test
 test: ## every test; with BACKENDS=x, the conformance suite on x alone
-	+@$(call build,conformance $(if $(BACKENDS),,worker probers examples))
-	@BUILD=$(BUILD) BACKENDS='$(CHOSEN_BACKENDS)' tests/run $(if $(BACKENDS),conformance,$(TESTS))
+	+@$(call build,$(if $(value BACKENDS),conformance,$(PROGRAMS)),$(WHAT_WAS_NAMED))
+	@set -f && BACKENDS=$$(cat $(BUILD)/work/chosen) tests/run $(if $(value BACKENDS),conformance,$$TESTS)

@@ -1,0 +1,22 @@
+# What the harness's programs and each backend's have in common: findings, and lists of sources.
+include mk/text.mk
+include $(wildcard $(work)/config.mk)
+
+# $(call attempt,file) starts a sub-make whose errors are kept in that file and stop nothing.
+attempt = $(if $(DRY_RUN),,mk/build/attempt.sh $1) $(MAKE)
+
+cxx_in = $(filter %.cc %.cpp,$1)
+# $(call find,folders,stem): the sources that this toolchain can compile, and those that it cannot.
+find_any = $(sort $(wildcard $(foreach folder,$1,$(addprefix $(folder)/$2.,c cc cpp))))
+find = $(filter $(if $(has_cxx),%,%.c),$(find_any))
+left_out = $(call field,left_out,$(if $(has_cxx),,$(notdir $(call cxx_in,$1))))
+
+# A workload is a folder, or files that lie directly in one of these places.
+WORKLOADS_AT := $(foreach place,harness $(EXTRA),$(place)/workloads $(place)/workloads/*)
+WORKLOAD_FLAGS := -Icoro -Icoro/backend -Iharness/worker -Iharness/workloads $(workloads_flags)
+
+# Inputs and known answers use no coroutine, so workers of the usual ABI share these objects.
+# page_start.c must be the last object of a worker.
+PAGE_START := harness/worker/page_start.c
+jobs.sources := $(filter-out $(PAGE_START),\
+    $(sort $(call find,$(WORKLOADS_AT),*.job) $(call find,harness/worker,*))) $(PAGE_START)

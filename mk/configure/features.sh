@@ -1,0 +1,92 @@
+# shellcheck shell=sh
+# What a toolchain can do, found by trying. The toolchain is $cc and $abi with the user's flags.
+# Each question is put to it once in a run of make, and the answers are kept in $scratch.
+# shellcheck disable=SC2034,SC2154 # configure.sh sets the inputs and uses the findings
+
+# ask COMMAND: runs a shell command, or recalls how it went. Its output is in the file $answer.
+ask() {
+    answer=$scratch/$(printf %s "$1" | cksum | tr ' ' -)
+    [ -e "$answer" ] || eval "$1" >"$answer" 2>&1 </dev/null || : >"$answer.failed"
+    [ ! -e "$answer.failed" ]
+}
+
+# The libraries that the linker just read, in one checksum. A program is linked again when that
+# changes. Dates would not do, since a package manager installs files with old ones.
+checksum_of_inputs() {
+    [ -n "$lists_inputs" ] || { date +%s%N && return; }
+    sed -n 's/\\ / /g; /^[^ ].*:$/s/:$//p' "$scratch/inputs" | sort -u | tr '\n' '\0' |
+        xargs -0 cat -- 2>/dev/null | cksum
+}
+
+# links LANGUAGE FLAGS [HEADERS FUNCTION LIBRARIES]: whether a program that uses them can be built.
+links() {
+    case $1 in c) standard=gnu11 ;; *) standard=gnu++17 ;; esac
+    included=
+    for one in ${3-}; do included="$included -include $one"; done
+    ask "$cc -std=$standard -D_GNU_SOURCE -pthread $CFLAGS $abi $2 $included \
+        -DWANTED='\"${4:-puts}\"' -x$1 mk/configure/feature.c -xnone -o \"\$scratch/program\" \
+        $LDFLAGS $lists_inputs ${5-} $LDLIBS && checksum_of_inputs" || return
+    link_inputs="$link_inputs $(tail -n 1 "$answer")"
+}
+
+# predefined MACRO: prints its value, if the compiler defines it.
+predefined() {
+    ask "$cc $CFLAGS $abi $cflags -dM -E -xc /dev/null" && sed -n "s/^#define $1 //p" "$answer"
+}
+
+# Fails if the toolchain can build no program. Linkers before binutils 2.35 cannot list their
+# inputs, so with them every program is linked again each time.
+find_toolchain() {
+    link_inputs='' has_cxx='' lists_inputs="-Wl,--dependency-file=\"\$scratch/inputs\""
+    links c -w || { lists_inputs='' && links c -w; } || return
+    if links c++ '-w -DTHROWS' '' '' -lstdc++; then has_cxx=yes; fi
+    ask "$cc --version" || true
+    compiler=$(head -n 1 "$answer")
+}
+
+# optional USERS MACRO HEADER FUNCTION LIBRARIES: from the .mk file of a workload or a probe.
+optional() {
+    if links c -w "$3" "$4" "$5" ||
+        { [ -n "$has_cxx" ] && links c++ -w "$3" "$4" "$5 -lstdc++"; }; then
+        eval "$1_flags=\"\$$1_flags -D\$2\" $1_libs=\"\$$1_libs \$5\""
+    fi
+}
+
+# The arm64 branch protection that the flags ask for, less the guarded control stack.
+branch_protection_without_gcs() {
+    signing=$(predefined __ARM_FEATURE_PAC_DEFAULT) kept=
+    [ -z "$(predefined __ARM_FEATURE_BTI_DEFAULT)" ] || kept=+bti
+    [ -z "$signing" ] || kept=$kept+pac-ret
+    [ $((${signing:-0} & 2)) = 0 ] || kept=$kept+b-key
+    [ $((${signing:-0} & 4)) = 0 ] || kept=$kept+leaf
+    [ $((${signing:-0} & 8)) = 0 ] || kept=$kept+pc
+    kept=${kept#+}
+    echo "-mbranch-protection=${kept:-none}"
+}
+
+# A large frame must touch the guard on its way down. A hardware shadow stack would stop any switch
+# that the kernel does not know of, so an object that may switch must not claim to support one.
+find_protection() {
+    stack_probes=-fstack-clash-protection no_shadow_stack='' users_no_shadow_stack=''
+    if [ -n "$(predefined __aarch64__)" ]; then
+        links c "-Werror $stack_probes" || stack_probes=
+        [ -z "$switches_stacks" ] || no_shadow_stack=$(branch_protection_without_gcs)
+    elif [ -n "$switches_stacks" ]; then
+        no_shadow_stack=-fcf-protection=none users_no_shadow_stack=-fcf-protection=none
+    fi
+}
+
+# Prints what make needs of each archive in ALLOCATORS.
+find_allocators() (
+    # Only an archive of this compiler's own intermediate code can be inlined.
+    if [ -n "$(predefined __clang__)" ]; then mark=$(printf 'BC\300\336'); else mark=.gnu.lto_; fi
+    set -f && IFS=, number=0
+    echo 'archives :='
+    for archive in ${ALLOCATORS-}; do
+        number=$((number + 1))
+        case $archive in *[[:cntrl:]]*) die "ALLOCATORS has a control character" ;; *.a) ;; *) continue ;; esac
+        echo "archives += $number"
+        printf 'archive.%s := %s\n' "$number" "$archive" "$number.sum" "$(cksum -- "$archive" 2>&1)"
+        ! LC_ALL=C grep -qsF -e "$mark" -- "$archive" || echo "archive.$number.inlines := yes"
+    done
+)

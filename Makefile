@@ -6,7 +6,7 @@ include mk/settings.mk
 
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 # $(call build,goals,what is required of the backends): see mk/build/.
-build = $(if $(DRY_RUN),echo) mk/configure/configure.sh '$1' && \
+build = $(if $(DRY_RUN),:) mk/configure/configure.sh '$1' && \
     $(MAKE) $(JOBS) -f mk/build/all.mk GOALS='$1' REQUIRE=$2
 PROGRAMS := driver worker conformance probers
 # A backend that was asked for by name must be built. Otherwise one may be skipped.

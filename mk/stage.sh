@@ -54,7 +54,8 @@ stage_headers() {
     echo '#include "../coro.h"' | write "$include/public/coro.h"
 }
 
-# stage_pkg_config PACKAGE FLAGS
+# stage_pkg_config PACKAGE LINKER_FLAGS [COMPILER_FLAGS]
+# The linker flags come before -l, since pkgconf does not escape a path in a -Wl that follows another.
 stage_pkg_config() {
     write "lib/pkgconfig/$1.pc" <<EOF
 prefix=$(printf '%s\n' "$prefix" | sed 's/[[:space:]\\"#'\'']/\\&/g')
@@ -62,8 +63,8 @@ prefix=$(printf '%s\n' "$prefix" | sed 's/[[:space:]\\"#'\'']/\\&/g')
 Name: $1
 Description: Coroutines: $(tr '\t' '\n' <"$work/backend.record" | sed -n 's/^about=//p')
 Version: $version
-Cflags: -I\${prefix}/include/corobench/$name/public $(setting "$config" public_cflags)
-Libs: -L\${prefix}/lib -l$1 $(setting "$config" public_libs) $2
+Cflags: -I\${prefix}/include/corobench/$name/public ${3-} $(setting "$config" public_cflags)
+Libs: -L\${prefix}/lib $2 -l$1 $(setting "$config" public_libs)
 EOF
 }
 
@@ -84,7 +85,7 @@ stage_shared_library() {
     *,*) run_path='--for-linker=-rpath=${prefix}/lib' ;;
     *) run_path='-Wl,-rpath,${prefix}/lib' ;;
     esac
-    stage_pkg_config "corobench-$name-shared" "$run_path"
+    stage_pkg_config "corobench-$name-shared" "$run_path" -DCORO_SHARED_LIBRARY
 }
 
 set --

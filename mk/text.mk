@@ -1,5 +1,4 @@
 # Text that must reach the shell as it was typed.
-comma := ,
 hash := \#
 # One shell word, whatever is in it.
 quote = '$(subst ','\'',$1)'
@@ -12,5 +11,5 @@ $(foreach name,$(filter-out $(TOOLCHAIN),$(given)) BUILD EXTRA,\
     $(eval override export $(name) := $$(value $(name))))
 
 TAB := $(subst x,,x	x)
-# Under -n or -q, make still runs the lines that start sub-makes, so those must write nothing.
+# Under -n, -q or -t, make still runs the lines that start sub-makes, so those must write nothing.
 DRY_RUN := $(strip $(foreach letter,n q t,$(findstring $(letter),$(firstword -$(MAKEFLAGS)))))

@@ -29,7 +29,8 @@ baselines.announced := the baselines
 include mk/build/rules.mk
 
 scripts := $(addprefix $(BUILD)/,$(wildcard scripts/*.py scripts/*/*.py))
-$(scripts): $(BUILD)/%: %
+ours := $(file <$(BUILD)/work/made-by-corobench)
+$(scripts): $(BUILD)/%: % $$(if $$(filter $$*,$$(ours)),,FORCE)
 	@mk/folder.sh claim $@ && cp -f $< $@
 
 wants = $(filter $1,$(GOALS))

@@ -44,6 +44,8 @@ worker.announced := $(BACKEND)
 parts += workloads $(if $(abi),jobs)
 programs += worker
 goal.worker := $(if $(emulator),,worker)
+# The make above this one builds the shared objects, or under -n only says that it would.
+$(if $(DRY_RUN),$(BUILD)/work/harness/jobs/%.o): ;
 
 # $(eval $(call suite,goal,folder)): one program that runs the folder's rules. The driver waits for
 # the conformance suite before it times anything, so the rules are compiled with the runner, as one.

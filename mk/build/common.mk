@@ -1,5 +1,8 @@
 # What the harness's programs and each backend's have in common: findings, and lists of sources.
 include mk/text.mk
+# Only `make -n` gets here without findings.
+cc := $(CC)
+user_cflags := $(CFLAGS)
 include $(wildcard $(work)/config.mk)
 
 # $(call attempt,file) starts a sub-make whose errors are kept in that file and stop nothing.
@@ -18,5 +21,5 @@ WORKLOAD_FLAGS := -Icoro -Icoro/backend -Iharness/worker -Iharness/workloads $(w
 # Inputs and known answers use no coroutine, so workers of the usual ABI share these objects.
 # page_start.c must be the last object of a worker.
 PAGE_START := harness/worker/page_start.c
-jobs.sources := $(filter-out $(PAGE_START),\
-    $(sort $(call find,$(WORKLOADS_AT),*.job) $(call find,harness/worker,*))) $(PAGE_START)
+jobs.sources := $(call find,$(WORKLOADS_AT),*.job) \
+    $(filter-out $(PAGE_START),$(call find,harness/worker,*)) $(PAGE_START)

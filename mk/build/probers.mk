@@ -55,6 +55,11 @@ $(eval $(call another_prober,prober-build-O2,prober-build,at -O2,-O2))
 $(eval $(call another_prober,prober-build-lto,prober-build,with LTO,-O2 -flto))
 $(eval $(call another_prober,prober-build-pic,prober-build,from a shared object,-O2 -fPIC))
 
+# With the usual flags, the probes have been compiled that way already.
+ifeq ($(lastword $(filter -O%,$(user_cflags) $(cflags))),-O2)
+prober-build-O2.parts := $(prober.parts)
+endif
+
 # The library is optimised with the probes, but for sources that have flags of their own.
 prober-build-lto-probes.sources += \
     $(filter %.c,$(core.sources) $(if $(source_cflags),,$(backend.sources)))

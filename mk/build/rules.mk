@@ -27,7 +27,8 @@ all_objects := $(foreach part,$(parts),$(call objects,$(part)))
 part = $(firstword $(subst /, ,$*))
 source = $(subst _up_/,../,$(patsubst $(part)/%,%,$*))
 $(all_objects): $(work)/%.o: $$(source) $(work)/$$(part).compile
-	@mkdir -p $(@D) && $(call compile,$(part),$<) -MMD -MP -MT '$$(work)/$*.o' -c $< -o $@
+	@[ -d $(@D) ] || mkdir -p $(@D); \
+	$(call compile,$(part),$<) -MMD -MP -MT '$$(work)/$*.o' -c $< -o $@
 -include $(wildcard $(all_objects:.o=.d))
 
 # The manifest goes before a program changes, so that an interrupted build leaves no false one.

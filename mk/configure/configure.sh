@@ -28,7 +28,7 @@ toolchain_findings() {
 configure_harness() {
     commands=$(describe '' '' '') || die "$commands"
     eval "$commands"
-    cc=$CC
+    cc=$CC own=$scratch/harness
     find_toolchain || die "$CC $CFLAGS cannot build a program here:
 $(cat "$answer")"
     write_config "$WORK/harness" "$(toolchain_findings)"
@@ -61,8 +61,8 @@ find_availability() {
 
 # The template says that it switches no stack, and may then be edited into a backend that does.
 header_agrees_that_it_switches_none() {
-    printf '#if CORO_HAS(CORO_STACK | CORO_SAME_THREAD)\n#error\n#endif\n' >"$scratch/agrees.c"
-    ask "$cc $CFLAGS $abi $cflags $includes -w -include coro.h -E \"\$scratch/agrees.c\""
+    printf '#if CORO_HAS(CORO_STACK | CORO_SAME_THREAD)\n#error\n#endif\n' >"$own.c"
+    ask "$cc $CFLAGS $abi $cflags $includes -w -include coro.h -E \"\$own.c\""
 }
 
 # only PATTERN FLAGS: those of the flags that match.
@@ -100,7 +100,7 @@ backend_findings() {
 
 # configure_backend NAME FOLDER VARIANT
 configure_backend() {
-    name=$1 folder=$2 variant=$3 work=$WORK/backends/$1
+    name=$1 folder=$2 variant=$3 work=$WORK/backends/$1 own=$scratch/backend-$1
     if ! commands=$(describe "$@"); then
         update "$work/backend.record" "backend=$name"
         update "$work/backend.errors" "$commands"
@@ -162,7 +162,7 @@ case $1 in driver | baselines) ;; *)
 esac
 
 scratch=$(mktemp -d)
-trap 'rm -r "$scratch"' EXIT
+trap 'wait && rm -r "$scratch"' EXIT
 trap 'exit 130' HUP INT TERM
 commit=unknown
 if [ -e .git ] && described=$(git describe --always 2>/dev/null); then
@@ -173,9 +173,15 @@ mk/folder.sh open
 (configure_harness)
 [ -n "$chosen" ] || exit 0
 forget_backends_that_are_gone
+jobs=
 while read -r name folder variant; do
-    case " $chosen " in *" $name "*) (configure_backend "$name" "$folder" "$variant") ;; esac
+    case " $chosen " in *" $name "*)
+        configure_backend "$name" "$folder" "$variant" &
+        jobs="$jobs $!"
+        ;;
+    esac
 done <<EOF
 $backends
 EOF
+for job in $jobs; do wait "$job"; done
 update "$WORK/chosen" "$chosen"

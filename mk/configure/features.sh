@@ -1,12 +1,16 @@
 # shellcheck shell=sh
 # What a toolchain can do, found by trying. The toolchain is $cc and $abi with the user's flags.
-# Each question is put to it once in a run of make, and the answers are kept in $scratch.
+# The answers are kept in $scratch for one run of make. Backends ask side by side, so each has a
+# prefix $own for its temporary files.
 # shellcheck disable=SC2034,SC2154 # configure.sh sets the inputs and uses the findings
 
 # ask COMMAND: runs a shell command, or recalls how it went. Its output is in the file $answer.
 ask() {
     answer=$scratch/$(printf %s "$1" | cksum | tr ' ' -)
-    [ -e "$answer" ] || eval "$1" >"$answer" 2>&1 </dev/null || : >"$answer.failed"
+    if [ ! -e "$answer" ]; then
+        eval "$1" >"$own.answer" 2>&1 </dev/null || : >"$answer.failed"
+        mv -f "$own.answer" "$answer"
+    fi
     [ ! -e "$answer.failed" ]
 }
 
@@ -14,7 +18,7 @@ ask() {
 # changes. Dates would not do, since a package manager installs files with old ones.
 checksum_of_inputs() {
     [ -n "$lists_inputs" ] || { date +%s%N && return; }
-    sed -n 's/\\ / /g; /^[^ ].*:$/s/:$//p' "$scratch/inputs" | sort -u | tr '\n' '\0' |
+    sed -n 's/\\ / /g; /^[^ ].*:$/s/:$//p' "$own.inputs" | sort -u | tr '\n' '\0' |
         xargs -0 cat -- 2>/dev/null | cksum
 }
 
@@ -24,7 +28,7 @@ links() {
     included=
     for one in ${3-}; do included="$included -include $one"; done
     ask "$cc -std=$standard -D_GNU_SOURCE -pthread $CFLAGS $abi $2 $included \
-        -DWANTED='\"${4:-puts}\"' -x$1 mk/configure/feature.c -xnone -o \"\$scratch/program\" \
+        -DWANTED='\"${4:-puts}\"' -x$1 mk/configure/feature.c -xnone -o \"\$own.program\" \
         $LDFLAGS $lists_inputs ${5-} $LDLIBS && checksum_of_inputs" || return
     link_inputs="$link_inputs $(tail -n 1 "$answer")"
 }
@@ -37,7 +41,7 @@ predefined() {
 # Fails if the toolchain can build no program. Linkers before binutils 2.35 cannot list their
 # inputs, so with them every program is linked again each time.
 find_toolchain() {
-    link_inputs='' has_cxx='' lists_inputs="-Wl,--dependency-file=\"\$scratch/inputs\""
+    link_inputs='' has_cxx='' lists_inputs="-Wl,--dependency-file=\"\$own.inputs\""
     links c -w || { lists_inputs='' && links c -w; } || return
     if links c++ '-w -DTHROWS' '' '' -lstdc++; then has_cxx=yes; fi
     ask "$cc --version" || true

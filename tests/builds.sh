@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # For tests that build the library their own way, in a folder under $SCRATCH. Source lib.sh first.
 unset CC CFLAGS LDFLAGS LDLIBS
+# shellcheck disable=SC2034
+declare -a cc=() cflags=() libs=()
 
 # build_goals FOLDER GOALS BACKENDS [VARIABLE=VALUE...]. `expect_built` says how each backend fared.
 build_goals() {
@@ -30,8 +32,6 @@ expect_built() {
 # backend's library as pkg-config's flags would.
 use_backend() {
     local name
-    # shellcheck disable=SC2034
-    cc=() cflags=() libs=()
     for name in cc includes public_cflags public_libs static_libs; do
         local "its_$name=$(backend_setting "$1" "$2" $name)"
     done

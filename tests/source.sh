@@ -29,3 +29,20 @@ snapshot() {
 timed() {
     grep -E "(^|,)$1," "$2/results.csv" | grep ',ok,'
 }
+
+# rebuilds COMMAND...: leaves in $output the files under build/ that it wrote.
+rebuilds() {
+    local before
+    before=$(snapshot build)
+    "$@"
+    # shellcheck disable=SC2034
+    output=$(comm -13 <(echo "$before") <(snapshot build) | cut -d' ' -f1)
+}
+
+# leaves_alone FOLDER COMMAND...: fails if the command writes, makes or removes anything there.
+leaves_alone() {
+    local before
+    before=$(snapshot "$1" && find "$1" -type d | sort)
+    "${@:2}"
+    diff <(echo "$before") <(snapshot "$1" && find "$1" -type d | sort)
+}

@@ -1,6 +1,6 @@
 /* Three threads share eight coroutines, each of which may wake on any of them.
    Needs: CORO_MIGRATES CORO_THREADS */
-#include "scheduler.h"
+#include "../harness/workloads/threads/scheduler.h"
 
 #include <stdio.h>
 #include <stdlib.h>

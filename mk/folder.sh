@@ -47,7 +47,7 @@ refuse_if_there() {
 open() {
     [ ! -e "$LEDGER" ] || return 0
     if is_first_release; then remove_first_release; fi
-    for name in work corobench baselines programs.manifest scripts/report.py; do
+    for name in work corobench baselines programs.manifest scripts/draw.py; do
         refuse_if_there "$BUILD/$name"
     done
     mkdir -p "$WORK"

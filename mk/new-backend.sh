@@ -14,7 +14,7 @@ is_a_baseline() (
     if [ -d "$EXTRA" ]; then workloads_in=$EXTRA; fi
     MAKEFLAGS='' make goals GOALS=baselines BUILD="$scratch" EXTRA="${workloads_in-}" CFLAGS=-O0 \
         >/dev/null 2>&1 &&
-        "$scratch/baselines" describe | cut -f3 | grep -qxF "$name"
+        "$scratch/baselines" describe | grep -qxF "strategy=$name"
 )
 
 case $name in

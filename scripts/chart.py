@@ -3,11 +3,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Any, Callable, Iterable, Sequence
+from typing import Any, Iterable, Sequence
 
-from looks import INK, Look
 from model import Estimate
-from sheet import GAP, LINE, Box, Sheet, marker_style, shortened, width_of
+from quantities import exactly
+from sheet import GAP, LINE, Box, Sheet, marker_options, shortened, width_of
+from styles import INK, Style
 
 NAME_ROOM = 120.0  # for a backend's name; a longer one is shortened
 LEADER, KEY = 16.0, 12.0
@@ -18,13 +19,18 @@ class Scale:
     """A log scale from one power of ten to another."""
     first: int
     last: int
-    label: Callable[[float], str]
+    unit: str  # written after each tick
+    starts_at_none: bool = False  # its first tick stands for zero
 
     @staticmethod
-    def covering(values: Iterable[float], label: Callable[[float], str]) -> Scale:
+    def covering(values: Iterable[float], unit: str) -> Scale:
         powers = [math.log10(value) for value in values] or [0]
         first = math.floor(min(powers))
-        return Scale(first, max(math.ceil(max(powers)), first + 1), label)
+        return Scale(first, max(math.ceil(max(powers)), first + 1), unit)
+
+    def label(self, tick: float) -> str:
+        none = self.starts_at_none and tick == self.decades[0]
+        return "none" if none else exactly(tick) + self.unit
 
     @property
     def decades(self) -> list[float]:
@@ -79,7 +85,7 @@ class Label:
     text: str
     y: float
     from_x: float | None  # where its leader starts, if it has one
-    look: Look | None = None
+    style: Style | None = None
 
 
 class Chart:
@@ -104,11 +110,11 @@ class Chart:
     def down(self, y: float) -> float:
         return self.box.bottom - self.y.fraction(y) * self.box.height
 
-    def curve(self, points: Sequence[tuple[float, Estimate]], look: Look) -> None:
+    def curve(self, points: Sequence[tuple[float, Estimate]], style: Style) -> None:
         self.axes.plot(with_gaps((x, x) for x, _ in points), with_gaps(y.span for _, y in points),
-                       color=look.colour, linewidth=1, clip_on=False)
+                       color=style.colour, linewidth=1, clip_on=False)
         self.axes.plot([x for x, _ in points], [y.value for _, y in points], linewidth=1.2,
-                       linestyle=look.line, **marker_style(look))
+                       linestyle=style.line, **marker_options(style))
 
     def name_x(self, name: str) -> float:
         y = self.box.bottom + GAP + 1.6 * LINE
@@ -123,6 +129,6 @@ class Chart:
             if label.from_x is not None:
                 self.sheet.leader([self.across(label.from_x), edge + 3, edge + LEADER - 2],
                                   [start, start, end])
-            if label.look:
-                self.sheet.marker(edge + LEADER + KEY / 3, end, label.look)
-            self.sheet.text(edge + LEADER + (KEY if label.look else 0), end, text)
+            if label.style:
+                self.sheet.marker(edge + LEADER + KEY / 3, end, label.style)
+            self.sheet.text(edge + LEADER + (KEY if label.style else 0), end, text)

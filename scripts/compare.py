@@ -6,7 +6,6 @@ Exit status: 0 whatever differs, 2 bad input.
 """
 from __future__ import annotations
 
-import signal
 import sys
 from pathlib import Path
 
@@ -14,26 +13,21 @@ sys.dont_write_bytecode = True
 
 from differences import describe
 from fields import printable
-from load import BAD_INPUT, BadInput, load
+from load import BadInput, load
+from output import fail, write
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str]) -> None:
     if len(arguments) != 2 or not all(arguments):
-        print("corobench: compare needs two runs, OLD and NEW: folders or results.json files",
-              file=sys.stderr)
-        return BAD_INPUT
+        fail("compare needs two runs, OLD and NEW: folders or results.json files")
     try:
         old, new = (load(Path(argument)) for argument in arguments)
     except BadInput as error:
-        print(f"corobench: {error}", file=sys.stderr)
-        return BAD_INPUT
+        fail(str(error))
     lines = [f"{side}: {printable(path)}  {run.started}".rstrip()
              for side, path, run in zip(("old", "new"), arguments, (old, new))]
-    text = "\n".join([*lines, "", *describe(old, new), ""])
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends it quietly
-    sys.stdout.buffer.write(text.encode())
-    return 0
+    write("\n".join([*lines, "", *describe(old, new), ""]))
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main(sys.argv[1:])

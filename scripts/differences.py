@@ -3,8 +3,8 @@ from __future__ import annotations
 
 from typing import Collection, Iterable, Iterator, TypeVar
 
-from model import Cell, Run
-from quantities import duration, times
+from model import Cell, Run, Strategy
+from quantities import duration, size, times
 
 K = TypeVar("K")
 
@@ -47,8 +47,8 @@ def _unique(items: Iterable[K]) -> list[K]:
 def _facts(run: Run, other: Run) -> dict[str, str]:
     """A workload's note names its input, such as the XML file."""
     facts = {**run.machine, "mode": run.mode, "ratios against": run.against}
-    facts.update((f"backend {name}", about) for name, about in run.backends.items()
-                 if about and other.backends.get(name))
+    facts.update((f"backend {name}", strategy.about) for name, strategy in run.strategies.items()
+                 if strategy.about and other.strategies.get(name, Strategy()).about)
     facts.update((f"workload {name}", case.note) for name, case in run.workloads.items()
                  if name in other.workloads)
     return facts
@@ -107,7 +107,7 @@ def _ratios(old: Run, new: Run, cell: Cell) -> list[str]:
 
 def _memory(old: Run, new: Run) -> list[str]:
     rows = [[now.workload, now.backend,
-             *(ABSENT if cell.memory is None else f"{cell.memory:,.0f} B" for cell in (was, now)),
+             *(ABSENT if cell.memory is None else size(cell.memory) for cell in (was, now)),
              times(now.memory / was.memory) if was.memory and now.memory is not None else ""]
             for was, now in _pairs(old, new)
             if was.ns and now.ns and (was.memory, now.memory) != (None, None)]

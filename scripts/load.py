@@ -2,15 +2,16 @@
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 from typing import Callable, TypeVar
 
+import release_0_1
 from fields import Damaged, Field, printable
-from model import (STATUSES, VERDICTS, Cell, Estimate, Finding, Probe, Ratio, Run, Sweep,
-                   SweepPoint, Table, Workload)
+from model import (COLUMN_KINDS, MARKERS, STATUSES, VERDICTS, Cell, Estimate, Finding, Probe, Ratio,
+                   Run, Strategy, Sweep, SweepPoint, Table, Workload)
 
 FORMAT = 1
-BAD_INPUT = 2  # the exit status
 
 T = TypeVar("T")
 
@@ -39,7 +40,8 @@ def load(path: Path) -> Run:
                                  f"format {FORMAT}: use the corobench that wrote it")
         if version != FORMAT:
             root["format"].reject(str(FORMAT))
-        return _run(root)
+        run = _run(root)
+        return release_0_1.completed(run) if root["programs"].value is None else run
     except Damaged as error:
         raise BadInput(path, f"is damaged: {error}") from error
 
@@ -48,17 +50,17 @@ def _run(root: Field) -> Run:
     cells = _grid(root["cells"], "workload", _cell)
     findings = _grid(root["safety"], "probe", _finding)
 
-    backends = dict(root["backends"].each_if_any(
-        lambda backend: (backend["name"].text(), backend["about"].text_if_any())))
+    strategies = dict(root["backends"].each_if_any(
+        lambda backend: (backend["name"].text(), _strategy(backend))))
     workloads = {each.name: each for each in root["workloads"].each_if_any(_workload)}
     probes = dict(root["probes"].each_if_any(lambda probe: (probe["probe"].text(), _probe(probe))))
     # The format does not require those three descriptions, so the results have the last word.
     for workload, backend in cells:
         workloads.setdefault(workload, Workload(workload, _family(workload)))
-        backends.setdefault(backend, "")
+        strategies.setdefault(backend, Strategy())
     for probe, backend in findings:
         probes.setdefault(probe, Probe())
-        backends.setdefault(backend, "")
+        strategies.setdefault(backend, Strategy())
 
     return Run(
         started=root["started"].text_if_any(),
@@ -71,9 +73,7 @@ def _run(root: Field) -> Run:
         headline=root["headline"].each_if_any(Field.text),
         warnings=root["warnings"].each_if_any(Field.text),
         left_out=root["left_out"].each_if_any(Field.text),
-        backends=backends,
-        baselines={backend["name"].text() for backend in root["backends"].each_if_any(lambda b: b)
-                   if backend["baseline"].flag()},
+        strategies=strategies,
         workloads=workloads,
         cells=cells,
         ratios=_grid(root["ratios"], "workload", _ratio),
@@ -94,6 +94,15 @@ def _grid(entries: Field, row: str, read: Callable[[Field], T]) -> dict[tuple[st
     return grid
 
 
+def _strategy(entry: Field) -> Strategy:
+    colour = entry["colour"].text_if_any()
+    if colour and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+        entry["colour"].reject("six hexadecimal digits")
+    return Strategy(entry["about"].text_if_any(), entry["baseline"].flag(), entry["variant"].flag(),
+                    colour, entry["marker"].optional(lambda marker: marker.one_of(MARKERS)) or "",
+                    tuple(entry["capabilities"].each_if_any(Field.text)))
+
+
 def _family(workload: str) -> str:
     return workload.partition("/")[0]
 
@@ -102,7 +111,8 @@ def _workload(entry: Field) -> Workload:
     name = entry["workload"].text()
     return Workload(name, entry["family"].text_if_any() or _family(name),
                     entry["about"].text_if_any(), entry["note"].text_if_any(),
-                    entry["series"].text_if_any(), entry["x"].optional(Field.number))
+                    entry["series"].text_if_any(), entry["x"].optional(Field.number),
+                    entry["memory_unit"].text_if_any(), entry["x_counts"].text_if_any())
 
 
 def _interval(pair: Field) -> tuple[float, float]:
@@ -143,12 +153,13 @@ def _sweep(entry: Field) -> Sweep:
 
 
 def _probe(entry: Field) -> Probe:
-    return Probe(entry["group"].text_if_any(), not entry["capability"].text_if_any())
+    return Probe(entry["group"].text_if_any(), entry["capability"].text_if_any())
 
 
 def _finding(entry: Field) -> Finding:
     return Finding(entry["probe"].text(), entry["backend"].text(),
-                   entry["verdict"].one_of(VERDICTS), entry["detail"].text_if_any())
+                   entry["verdict"].one_of(VERDICTS), entry["detail"].text_if_any(),
+                   entry["breaks_claim"].flag())
 
 
 def _table(entry: Field) -> Table:
@@ -160,5 +171,14 @@ def _table(entry: Field) -> Table:
             cells.reject(f"at most {len(columns)} cells, as there are no more columns")
         return texts + [""] * (len(columns) - len(texts))
 
-    return Table(entry["id"].text(), entry["section"].text(), entry["title"].text(), columns,
-                 entry["rows"].each(row), entry["notes"].each_if_any(Field.text))
+    # A later release may add kinds, and any column can be shown as text.
+    kinds = [kind if kind in COLUMN_KINDS else "text"
+             for kind in entry["kinds"].each_if_any(Field.text)] or ["text"] * len(columns)
+    if len(kinds) != len(columns):
+        entry["kinds"].reject("one for each column")
+    verdicts = entry["verdicts"].each_if_any(lambda place: (
+        (int(place["row"].number()), int(place["column"].number())),
+        place["verdict"].one_of(VERDICTS)))
+    return Table(entry["id"].text(), entry["section"].text(), entry["title"].text(), columns, kinds,
+                 entry["rows"].each(row), entry["notes"].each_if_any(Field.text), dict(verdicts),
+                 entry["family"].text_if_any(), entry["leading"].flag())

@@ -1,10 +1,12 @@
 """The parts of a stored run that the scripts use. Text that is absent is empty."""
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 STATUSES = ("ok", "n/a", "skipped", "failed")
 VERDICTS = ("pass", "refused", "fail", "shared", "private", "n/a", "skipped", "error")
+COLUMN_KINDS = ("text", "strategy", "number", "prose")
+MARKERS = tuple("os^v<>phPX")  # by matplotlib's names
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,16 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class Strategy:
+    about: str = ""
+    baseline: bool = False
+    variant: bool = False
+    colour: str = ""
+    marker: str = ""
+    capabilities: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Workload:
     name: str
     family: str
@@ -26,6 +38,8 @@ class Workload:
     note: str = ""
     series: str = ""
     x: float | None = None
+    memory_unit: str = ""
+    x_counts: str = ""  # what there are x of, alive at once
 
 
 @dataclass(frozen=True)
@@ -66,7 +80,7 @@ class Sweep:
 @dataclass(frozen=True)
 class Probe:
     group: str = ""
-    hazard: bool = False  # of the language: it checks no capability of a backend
+    capability: str = ""  # that it checks; none for a hazard of the language
 
 
 @dataclass(frozen=True)
@@ -75,6 +89,7 @@ class Finding:
     backend: str
     verdict: str
     detail: str
+    breaks_claim: bool
 
 
 @dataclass(frozen=True)
@@ -83,8 +98,12 @@ class Table:
     section: str
     title: str
     columns: list[str]
+    kinds: list[str]  # of the columns
     rows: list[list[str]]
-    notes: list[str]
+    notes: list[str] = field(default_factory=list)
+    verdicts: dict[tuple[int, int], str] = field(default_factory=dict)  # by row and column
+    family: str = ""
+    leading: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,8 +118,7 @@ class Run:
     headline: list[str]
     warnings: list[str]
     left_out: list[str]
-    backends: dict[str, str]  # what each is, by name, baselines included
-    baselines: set[str]
+    strategies: dict[str, Strategy]
     workloads: dict[str, Workload]
     cells: dict[tuple[str, str], Cell]  # by workload and backend
     ratios: dict[tuple[str, str], Ratio]  # likewise

@@ -1,20 +1,17 @@
 """index.html. Every text from the run goes through `escape` on its way in."""
 from __future__ import annotations
 
-import re
 from html import escape
 from typing import Iterable
 
-from looks import ALARM, FAINT, INK, MUTED, RULE, VERDICT_COLOURS, look_of
 from model import Run, Table
+from styles import ALARM, FAINT, INK, MUTED, RULE, VERDICT_COLOURS, style_of
 from svg import Plot, family_plot
 
 SECTIONS = {"summary": "The answer", "speed": "Speed", "safety": "Safety",
             "workloads": "Each workload", "set-up": "Set-up"}
-LEADING = ("summary", "advice")  # the tables that come before the warnings
 MOST_ROWS_SHOWN = 60  # a longer table starts folded
 MOST_ROOMY_COLUMNS = 10
-LONGEST_UNBROKEN = 26  # letters: a column with a longer cell is prose, and wraps
 SMALLEST_PLOT = 0.75  # of its own size: on a narrower screen it scrolls, to stay legible
 
 STYLE = f"""
@@ -77,14 +74,14 @@ def render(run: Run, plots: list[Plot]) -> str:
 def _sections(run: Run, plots: list[Plot]) -> dict[str, str]:
     parts: dict[str, list[str]] = {key: [] for key in SECTIONS}
     parts["summary"] += [f'<p class="headline">{escape(line)}</p>' for line in run.headline]
-    parts["summary"] += [_table(run, table) for table in run.tables if table.id in LEADING]
+    parts["summary"] += [_table(run, table) for table in run.tables if table.leading]
     if run.warnings:
         parts["summary"].append(f'<div class="warnings">{_list("Warnings", run.warnings)}</div>')
 
-    waiting = [table for table in run.tables if table.id not in LEADING]
+    waiting = [table for table in run.tables if not table.leading]
     for plot in plots:
         own = [table for table in waiting
-               if table.section == "speed" and family_plot(table.id) == plot.name]
+               if table.family and family_plot(table.family) == plot.name]
         parts[plot.section] += [_figure(plot), *(_table(run, table) for table in own)]
         waiting = [table for table in waiting if table not in own]
     for table in waiting:
@@ -92,10 +89,10 @@ def _sections(run: Run, plots: list[Plot]) -> dict[str, str]:
 
     if run.left_out:
         parts["summary"].append(_list("Left out of this run", run.left_out))
-    if run.machine and all(table.id != "machine" for table in run.tables):
+    if run.machine and ("set-up", "machine") not in {(t.section, t.id) for t in run.tables}:
         facts = [[key, value] for key, value in run.machine.items()]
-        parts["set-up"].append(
-            _table(run, Table("machine", "set-up", "The machine", ["fact", "value"], facts, [])))
+        parts["set-up"].append(_table(run, Table("machine", "set-up", "The machine",
+                                                 ["what", "value"], ["text", "prose"], facts)))
     return {key: "\n".join(items) for key, items in parts.items() if items}
 
 
@@ -109,10 +106,10 @@ def _figure(plot: Plot) -> str:
 
 
 def _table(run: Run, table: Table) -> str:
-    kinds = [_kind([row[i] for row in table.rows]) for i in range(len(table.columns))]
-    head = "".join(f"<th{kind}>{escape(title)}</th>" for kind, title in zip(kinds, table.columns))
-    rows = ["".join(_cell(run, "td" if i else "th", kinds[i], text) for i, text in enumerate(row))
-            for row in table.rows]
+    head = "".join(f'<th class="{kind}">{escape(title)}</th>'
+                   for kind, title in zip(table.kinds, table.columns))
+    rows = ["".join(_cell(run, table, row, column) for column in range(len(table.columns)))
+            for row in range(len(table.rows))]
     dense = ' class="dense"' if len(table.columns) > MOST_ROOMY_COLUMNS else ""
     body = "\n".join([
         f'<div class="scroll" tabindex="0"><table{dense}><thead><tr>{head}</tr></thead><tbody>',
@@ -125,19 +122,13 @@ def _table(run: Run, table: Table) -> str:
     return title + body
 
 
-def _kind(column: list[str]) -> str:
-    """The attribute that all of a column's cells get."""
-    if any(len(text) > LONGEST_UNBROKEN for text in column):
-        return ' class="prose"'
-    return ' class="number"' if any(re.match(r"[-+]?\d", text) for text in column) else ""
-
-
-def _cell(run: Run, tag: str, kind: str, text: str) -> str:
+def _cell(run: Run, table: Table, row: int, column: int) -> str:
+    text, kind, tag = table.rows[row][column], table.kinds[column], "td" if column else "th"
+    verdict = table.verdicts.get((row, column))
+    attributes = f' class="{kind}"' + (f' data-verdict="{verdict}"' if verdict else "")
     key = ""
-    if text in run.backends:
-        look = look_of(run, text)
-        key = f'<i class="key{" hollow" if look.hollow else ""}" style="color: {look.colour}"></i>'
-    verdict = "fail" if text in ("FAIL", "failed") else text
-    if verdict in VERDICT_COLOURS:
-        kind += f' data-verdict="{verdict}"'
-    return f"<{tag}{kind}>{key}{escape(text)}</{tag}>"
+    if kind == "strategy" and text:
+        style = style_of(run, text)
+        hollow = " hollow" if style.hollow else ""
+        key = f'<i class="key{hollow}" style="color: {style.colour}"></i>'
+    return f"<{tag}{attributes}>{key}{escape(text)}</{tag}>"

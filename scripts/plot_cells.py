@@ -5,10 +5,10 @@ import math
 from typing import Sequence
 
 from chart import NAME_ROOM, Scale, with_gaps
-from looks import ALARM, FAINT, INK, MUTED, look_of
 from model import Cell, Run, Workload
-from quantities import duration, number, times
-from sheet import GAP, LINE, MARGIN, Box, Sheet, marker_style, shortened, width_of
+from quantities import duration, figure, times
+from sheet import GAP, LINE, MARGIN, Box, Sheet, marker_options, shortened, width_of
+from styles import ALARM, FAINT, INK, MUTED, style_of
 
 BAND = 5.0  # half its height
 LEGEND = "Medians, with 95% intervals as bands, on a log axis. Further left is faster."
@@ -56,11 +56,12 @@ def _fastest_first(run: Run, workload: str) -> list[Cell]:
 
 
 def _scale(cells: Sequence[Cell]) -> Scale:
-    return Scale.covering((end for cell in cells if cell.ns for end in cell.ns.span), duration)
+    return Scale.covering((end for cell in cells if cell.ns for end in cell.ns.span), " ns")
 
 
 def _legend(run: Run, cells: Sequence[Cell]) -> str:
-    return LEGEND + (BASELINES if any(c.ns and c.backend in run.baselines for c in cells) else "")
+    has_baselines = any(cell.ns and run.strategies[cell.backend].baseline for cell in cells)
+    return LEGEND + (BASELINES if has_baselines else "")
 
 
 def _time(cell: Cell) -> str:
@@ -68,7 +69,7 @@ def _time(cell: Cell) -> str:
 
 
 def _interval(cell: Cell) -> str:
-    return " – ".join(map(number, cell.ns.interval)) if cell.ns and cell.ns.interval else ""
+    return " to ".join(map(figure, cell.ns.interval)) if cell.ns and cell.ns.interval else ""
 
 
 def _ratio(run: Run, cell: Cell) -> str:
@@ -104,12 +105,12 @@ def _panel(sheet: Sheet, run: Run, room: Box, cells: list[Cell], scale: Scale,
         axes.plot(with_gaps((scale.decades[0], ns.value) for _, ns in timed),
                   with_gaps(zip(middles, middles)), color=FAINT, linewidth=0.8, clip_on=False)
         for (backend, ns), y in zip(timed, middles):
-            look = look_of(run, backend)
+            style = style_of(run, backend)
             sheet.text(left - GAP, y, names[backend], "right")
             # Taller than the marker, which is wider than most intervals.
             axes.fill([*ns.span, *ns.span[::-1]], [y - BAND, y - BAND, y + BAND, y + BAND],
-                      color=look.colour, alpha=0.45, linewidth=0.7, clip_on=False, zorder=2.5)
-            axes.plot(ns.value, y, linestyle="none", **marker_style(look))
+                      color=style.colour, alpha=0.45, linewidth=0.7, clip_on=False, zorder=2.5)
+            axes.plot(ns.value, y, linestyle="none", **marker_options(style))
         bottom += LINE + GAP / 2
 
     for cell in cells:

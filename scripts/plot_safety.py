@@ -2,25 +2,26 @@
 from __future__ import annotations
 
 from chart import NAME_ROOM
-from looks import INK, MUTED, VERDICT_COLOURS, look_of
 from model import VERDICTS, Run
 from sheet import FONT_SIZE, GAP, LINE, MARGIN, WIDTH, Box, Sheet, shortened, width_of
+from styles import INK, MUTED, VERDICT_COLOURS, style_of
 
 Columns = dict[str, tuple[float, float]]  # each backend's left and right
 
 ROW, SIZE = 14.5, 8.0
 PARTS = {False: "What tells backends apart", True: "Hazards of the language"}
 LEGEND = ("pass: the property held. refused: stopped with a clear message. fail: a wrong value, a "
-          "hang or a crash. shared, private: whether that state is the thread's or the "
-          "coroutine's; neither is a failure. n/a: the strategy cannot do it. skipped: this "
-          "machine lacks something. error: the probe itself broke.")
+          "hang or a crash. FAIL: the same, where the backend claims otherwise. shared, private: "
+          "whether that state is the thread's or the coroutine's; neither is a failure. n/a: the "
+          "strategy cannot do it. skipped: this machine lacks something. error: the probe itself "
+          "broke.")
 
 
 def safety(run: Run) -> Sheet:
     probed = {probe for probe, _ in run.findings}
     left = MARGIN + max(width_of(shortened(probe, NAME_ROOM)) for probe in probed) + GAP
     columns: Columns = {}
-    for backend in run.backends:
+    for backend in run.strategies:
         if any((probe, backend) in run.findings for probe in probed):
             width = max(width_of(text, SIZE) for text in (*VERDICTS, *_name_lines(backend))) + 6
             columns[backend] = left, left + width
@@ -32,7 +33,7 @@ def safety(run: Run) -> Sheet:
     for hazard, title in PARTS.items():
         groups: dict[str, list[str]] = {}
         for name, probe in run.probes.items():
-            if name in probed and probe.hazard == hazard:
+            if name in probed and hazard == (not probe.capability):
                 groups.setdefault(probe.group, []).append(name)
         if groups:
             top = sheet.paragraph(MARGIN, right, top + GAP, title, INK, FONT_SIZE + 1, "bold")
@@ -48,7 +49,7 @@ def safety(run: Run) -> Sheet:
 def _backend_names(sheet: Sheet, run: Run, columns: Columns, top: float) -> float:
     for backend, (left, right) in columns.items():
         middle = (left + right) / 2
-        sheet.marker(middle, top + LINE / 2, look_of(run, backend))
+        sheet.marker(middle, top + LINE / 2, style_of(run, backend))
         for i, line in enumerate(_name_lines(backend)):
             sheet.text(middle, top + 1.5 * LINE + i * (SIZE + 2), line, "center", size=SIZE)
     return top + 2 * LINE + SIZE
@@ -66,5 +67,6 @@ def _row(sheet: Sheet, run: Run, probe: str, columns: Columns, top: float) -> fl
         if finding:
             ink, paper = VERDICT_COLOURS[finding.verdict]
             sheet.fill(Box(left + 0.7, top + 0.7, right - 0.7, top + ROW - 0.7), paper)
-            sheet.text((left + right) / 2, top + ROW / 2, finding.verdict, "center", ink, SIZE)
+            text = "FAIL" if finding.breaks_claim else finding.verdict
+            sheet.text((left + right) / 2, top + ROW / 2, text, "center", ink, SIZE)
     return top + ROW

@@ -2,10 +2,10 @@
 from __future__ import annotations
 
 from chart import Chart, Label, Scale
-from looks import INK, MUTED, Look, look_of
 from model import Run
-from quantities import duration, to_one
+from quantities import duration, exactly, to_one
 from sheet import LINE, MARGIN, Box, Sheet, width_of
+from styles import INK, MUTED, Style, style_of
 
 HEIGHT, LABEL_ROOM = 250.0, 190.0
 MARK_SHAPES = "sD^v"
@@ -13,12 +13,12 @@ MARK_SHAPES = "sD^v"
 
 def sweep(run: Run) -> Sheet:
     points = sorted(run.sweep.points, key=lambda point: point.work_ns)
-    marks = [(mark, Look(INK, MARK_SHAPES[i % len(MARK_SHAPES)], hollow=True))
+    marks = [(mark, Style(INK, MARK_SHAPES[i % len(MARK_SHAPES)], hollow=True))
              for i, mark in enumerate(run.sweep.marks)]
     x = _work_scale(run)
     y = Scale.covering([1, run.paper_ratio or 1, *(end for point in points + run.sweep.marks
-                                                   for end in point.ratio.span)], to_one)
-    look = look_of(run, run.threads)
+                                                   for end in point.ratio.span)], ":1")
+    style = style_of(run, run.threads)
 
     def at(work_ns: float) -> float:
         return max(work_ns, x.decades[0])
@@ -26,10 +26,11 @@ def sweep(run: Run) -> Sheet:
     labels = [Label(f"{mark.workload}, {to_one(mark.ratio.value)}", mark.ratio.value,
                     at(mark.work_ns), shape) for mark, shape in marks]
     if points:
-        labels.append(Label("producer and consumer", points[-1].ratio.value,
-                            at(points[-1].work_ns), look))
+        case = run.workloads.get(points[-1].workload)
+        labels.append(Label(case.family if case else points[-1].workload, points[-1].ratio.value,
+                            at(points[-1].work_ns), style))
     if run.paper_ratio:
-        labels.append(Label(f"the 2003 paper's {to_one(run.paper_ratio)}", run.paper_ratio,
+        labels.append(Label(f"the 2003 paper's {exactly(run.paper_ratio)}:1", run.paper_ratio,
                             x.decades[-1]))
 
     sheet = Sheet()
@@ -40,14 +41,14 @@ def sweep(run: Run) -> Sheet:
         "Medians and their 95% intervals, on log axes.")
     chart = Chart(sheet, Box(MARGIN, top, sheet.width - MARGIN, top + HEIGHT), x, y, labels,
                   LABEL_ROOM)
-    chart.curve([(at(point.work_ns), point.ratio) for point in points], look)
+    chart.curve([(at(point.work_ns), point.ratio) for point in points], style)
     for mark, shape in marks:
         chart.curve([(at(mark.work_ns), mark.ratio)], shape)
     if run.paper_ratio:
         chart.axes.axhline(run.paper_ratio, color=INK, linestyle="--", linewidth=0.9)
         if run.sweep.crossing_ns is not None:
             _crossing(chart, at(run.sweep.crossing_ns),
-                      f"{to_one(run.paper_ratio)} at {duration(run.sweep.crossing_ns)}")
+                      f"{exactly(run.paper_ratio)}:1 at {duration(run.sweep.crossing_ns)}")
     return sheet.finish(chart.name_x("work per item"))
 
 
@@ -56,11 +57,8 @@ def _work_scale(run: Run) -> Scale:
     works = [point.work_ns for point in run.sweep.points + run.sweep.marks]
     if run.sweep.crossing_ns is not None:
         works.append(run.sweep.crossing_ns)
-    scale = Scale.covering((work for work in works if work > 0), duration)
-    if min(works) > 0:
-        return scale
-    return Scale(scale.first - 1, scale.last,
-                 lambda ns: duration(ns) if ns >= scale.decades[0] else "none")
+    scale = Scale.covering((work for work in works if work > 0), " ns")
+    return scale if min(works) > 0 else Scale(scale.first - 1, scale.last, scale.unit, True)
 
 
 def _crossing(chart: Chart, work_ns: float, text: str) -> None:

@@ -9,7 +9,7 @@ import plot_safety
 import plot_sweep
 from model import Run, Workload
 from sheet import Sheet
-from svg import Plot, family_plot, tidied
+from svg import Plot, family_plot, file_safe, tidied
 
 
 def draw(run: Run) -> list[Plot]:
@@ -27,12 +27,13 @@ def sheets(run: Run) -> Iterator[tuple[str, str, str, Sheet]]:
     if run.sweep.points or run.sweep.marks:
         yield "sweep", "speed", "Threads:coroutines by work per item", plot_sweep.sweep(run)
 
-    for series in plot_live.SERIES:
+    for series in dict.fromkeys(case.series for case in run.workloads.values() if case.x_counts):
         cases = [case for case in run.workloads.values()
-                 if case.series == series and case.x and case.x > 0
+                 if case.series == series and case.x_counts and case.x and case.x > 0
                  and any(cell.ns for cell in run.cells_of(case.name))]
         if len(cases) > 1:
-            yield (f"live-{series}", "speed", f"{series}: time and memory by live coroutines",
+            yield ("live-" + file_safe(series), "speed",
+                   f"{series}: time and memory by live {cases[0].x_counts}s",
                    plot_live.live(run, series, cases))
 
     families: dict[str, list[Workload]] = {}

@@ -21,7 +21,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import TextToPath
 from matplotlib.transforms import Affine2D
 
-from looks import FAINT, INK, MUTED, RULE, Look
+from styles import FAINT, INK, MUTED, RULE, Style
 
 POINTS_PER_INCH = 72
 WIDTH, MARGIN, GAP = 690.0, 8.0, 8.0
@@ -76,10 +76,10 @@ def wrapped(text: str, room: float, size: float = FONT_SIZE, weight: str = "norm
     return lines
 
 
-def marker_style(look: Look) -> dict[str, Any]:
-    return {"color": look.colour, "marker": look.marker, "markersize": 4.6 + (look.marker != "D"),
-            "markerfacecolor": "white" if look.hollow else look.colour, "clip_on": False,
-            "zorder": 3}
+def marker_options(style: Style) -> dict[str, Any]:
+    return {"color": style.colour, "marker": style.marker, "clip_on": False, "zorder": 3,
+            "markersize": 4.6 + (style.marker != "D"),
+            "markerfacecolor": "white" if style.hollow else style.colour}
 
 
 @dataclass(frozen=True)
@@ -132,9 +132,9 @@ class Sheet:
         self.figure.add_artist(Line2D(xs, ys, transform=self._to_display, color=RULE,
                                       linewidth=0.6, zorder=-1))
 
-    def marker(self, x: float, y: float, look: Look) -> None:
+    def marker(self, x: float, y: float, style: Style) -> None:
         self.figure.add_artist(Line2D([x], [y], transform=self._to_display, linestyle="none",
-                                      **marker_style(look)))
+                                      **marker_options(style)))
 
     def fill(self, box: Box, colour: str) -> None:
         self.figure.add_artist(Rectangle((box.left, box.top), box.width, box.height, linewidth=0,

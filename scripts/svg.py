@@ -21,10 +21,13 @@ class Plot:
     svg: str
 
 
+def file_safe(name: str) -> str:
+    """Part of a file's name, whatever a workload or a series is called."""
+    return name if re.fullmatch(r"[\w-]{1,60}", name, re.ASCII) else _digest(name)
+
+
 def family_plot(family: str) -> str:
-    """The name of a family's plot, which is a safe file name whatever the family is called."""
-    plain = re.fullmatch(r"[\w-]{1,60}", family, re.ASCII)
-    return "workload-" + (family if plain else _digest(family))
+    return "workload-" + file_safe(family)
 
 
 def tidied(source: str, name: str, section: str, title: str) -> Plot:
@@ -43,7 +46,9 @@ def tidied(source: str, name: str, section: str, title: str) -> Plot:
     head[0].text = title
     head[1].text = _styles_to_classes(root)
     root[:0] = head
-    root.attrib.update({"xmlns": NAMESPACE, "role": "img", "stroke-linejoin": "round"})
+    # By its name, the driver tells a plot of ours from a user's file or a user's copy.
+    root.attrib.update({"xmlns": NAMESPACE, "role": "img", "stroke-linejoin": "round",
+                        "data-corobench": name})
     return Plot(name, section, float(root.attrib["viewBox"].split()[2]),
                 ElementTree.tostring(root, encoding="unicode") + "\n")
 

@@ -1,8 +1,11 @@
 /* corobench: each command is a short list of the driver's stages. */
 #include "discover/catalog.h"
+#include "discover/choice.h"
 #include "discover/listing.h"
 #include "discover/machine.h"
+#include "discover/manifest.h"
 #include "measure/admission.h"
+#include "measure/calibrate.h"
 #include "measure/gate.h"
 #include "measure/measure.h"
 #include "measure/selfcheck.h"
@@ -16,26 +19,19 @@
 
 #include <errno.h>
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
-static void open_backends(run *r) {
-    check_backend_names(r);
-    find_backends(r);
-}
-
-static void open_cases(run *r) {
-    open_backends(r);
-    find_cases(r);
-    choose_cases(r);
+static void inspect_cases(const run *r) {
     LIST_FOR_EACH (c, r->cases)
         inspect_case(&r->options, c);
 }
 
 static bool anything_failed(const run *r) {
     bool failed = safety_failed(r);
-    LIST_FOR_EACH (b, r->backends)
-        failed = failed || b->status == STATUS_FAILED;
+    LIST_FOR_EACH (s, r->strategies)
+        failed = failed || s->status == STATUS_FAILED;
     LIST_FOR_EACH (c, r->cases)
         LIST_FOR_EACH (one, c->cells)
             failed = failed || one->status == STATUS_FAILED;
@@ -51,37 +47,50 @@ static void admit(run *r) {
     exclude_broken_claims(r);
 }
 
+/* A reader that has gone, as `head` does, must not cost the run its folder. */
+static void print_and_keep(const run *r, bool keep) {
+    signal(SIGPIPE, SIG_IGN);
+    print_run(r, stdout);
+    if (keep)
+        write_run_folder(r);
+}
+
 static int bench(run *r) {
     r->mode = r->options.quick ? "quick" : r->options.full ? "full" : "default";
-    open_cases(r);
-    run *base = r->options.base ? open_base(r) : NULL;
+    choose_backends(r);
+    find_cases(r);
+    if (r->options.base)
+        open_base(r);
+    choose_cases(r);
+    inspect_cases(r);
     check_run_folder(&r->options);
     describe_machine(r);
     admit(r);
-    if (base)
-        admit(base);
+    if (r->base) {
+        inspect_cases(r->base);
+        admit(r->base);
+    }
     choose_sides(r);
 
     watch_noise();
-    measure_cases(r, base);
+    measure_cases(r);
     report_noise(r);
 
     compose_summary(r);
-    bool regressed = base && judge_against_base(r, base);
+    bool regressed = r->base && judge_against_base(r);
     compose_advice(r);
     compose_expressiveness(r);
     compose_speed(r);
     if (r->findings.count)
         compose_safety(r);
     compose_set_up(r);
-    print_run(r, stdout);
-    write_run_folder(r);
+    print_and_keep(r, true);
     return regressed ? EXIT_REGRESSION : anything_failed(r) ? EXIT_ERROR : 0;
 }
 
 static int safety(run *r) {
     r->mode = "safety";
-    open_backends(r);
+    choose_backends(r);
     find_probes(r);
     if (r->options.out)
         check_run_folder(&r->options);
@@ -89,67 +98,73 @@ static int safety(run *r) {
     run_probes(r);
     compose_safety(r);
     compose_set_up(r);
-    print_run(r, stdout);
-    if (r->options.out)
-        write_run_folder(r);
+    print_and_keep(r, r->options.out);
     return anything_failed(r) ? EXIT_ERROR : 0;
 }
 
 static int list(run *r) {
-    open_backends(r);
+    choose_backends(r);
     find_cases(r);
     find_probes(r);
     print_listing(r);
     return 0;
 }
 
-/* Becomes the worker, so that a profiler or a debugger has one process to follow. */
-static int once(run *r) {
-    const double default_ns = 1e8;
-    const char *name = r->options.operands.items[0], *case_name = r->options.operands.items[1];
-    r->options.backends = split(name, '\0');
-    r->options.workloads = split(case_name, '\0');
+static cell *find_one_cell(run *r, const char *name, const char *case_name) {
+    /* Any backend's worker may be the one that holds a baseline. */
+    words backends = backend_names(r);
+    r->options.backends = contains(backends, name) ? WORDS(name) : (words){0};
+    r->options.workloads = WORDS(case_name);
     find_backends(r);
     find_cases(r);
-    if (!find_backend(r, name))
-        check_backend_names(r);
+    const strategy *s = find_strategy(r, name);
+    if (!s)
+        die("no backend is named %s; there are: %s", name, join(backends, " "));
     choose_cases(r);
     bench_case *c = find_case(r, case_name);
     if (!c)
         die("name one case of %s, such as %s", case_name, r->cases.items[0]->name);
+    inspect_case(&r->options, c);
     cell *one = find_cell(c, name);
     if (!one)
         die("%s is not timed on %s%s", name, case_name,
-            find_backend(r, name)->emulator ? ": it runs here only under emulation" : "");
-    one->count = r->options.count;
-    if (!one->count)
-        calibrate_cell(&r->options, c, one, default_ns);
-    if (one->status != STATUS_OK)
-        die("%s on %s, %s: %s", name, case_name, status_name(one->status), one->reason);
-    words argv = worker_command("once", c, one, (double)one->count);
+            s->emulator ? ": it runs here only under emulation" : "");
+    return one;
+}
+
+/* Becomes the worker, so that a profiler or a debugger has one process to follow. */
+static int once(run *r) {
+    const double default_ns = 1e8;
+    if (r->options.workers.count)
+        die("`once` runs only the build's own workers, so it takes no --workers");
+    cell *one = find_one_cell(r, r->options.operands.items[0], r->options.operands.items[1]);
+    if (r->options.count)
+        one->count = whole_count(one, r->options.count);
+    else
+        calibrate_cell(&r->options, one, default_ns);
+    words argv = once_command(&r->options, one);
+    if (!argv.count)
+        die("%s on %s, %s: %s", one->strategy->name, one->of->name, status_name(one->status),
+            one->reason);
     LIST_ADD(argv, NULL);
     execv(argv.items[0], (char **)argv.items);
     die("cannot run %s: %s", argv.items[0], strerror(errno));
 }
 
 static int report(run *r) {
-    const char *folder = r->options.operands.count ? r->options.operands.items[0] : LATEST_RUN;
-    const char *trouble = draw_report(r->home, folder);
-    if (trouble)
-        die("no plots and no page: %s", trouble);
-    printf("Drew %s/index.html\n", folder);
+    redraw_run(r, r->options.operands.count ? r->options.operands.items[0] : LATEST_RUN);
     return 0;
 }
 
 static int compare(run *r) {
-    const char *old = r->options.operands.items[0], *new = r->options.operands.items[1];
-    if (!*old || !*new)
-        die("name two runs: make compare OLD=dir NEW=dir");
-    compare_runs(r->home, old, new);
+    compare_runs(r->build_folder, r->options.operands.items[0], r->options.operands.items[1]);
 }
 
 static int selfcheck(run *r) {
-    open_cases(r);
+    choose_backends(r);
+    find_cases(r);
+    choose_cases(r);
+    inspect_cases(r);
     choose_sides(r);
     return check_method(r) ? 0 : EXIT_ERROR;
 }
@@ -159,26 +174,32 @@ int main(int argc, char **argv) {
         const char *name;
         int (*perform)(run *r);
         size_t fewest_operands, most_operands;
-    } commands[] = {{"bench", bench, 0, 0},        {"safety", safety, 0, 0},
-                    {"list", list, 0, 0},          {"once", once, 2, 2},
-                    {"report", report, 0, 1},      {"compare", compare, 2, 2},
-                    {"selfcheck", selfcheck, 0, 0}};
+        const char *operands;
+    } commands[] = {{"bench", bench, 0, 0, NULL},
+                    {"safety", safety, 0, 0, NULL},
+                    {"list", list, 0, 0, NULL},
+                    {"once", once, 2, 2, "a backend and a case, such as: once duff tree/balanced"},
+                    {"report", report, 0, 1, "a run folder or a results file"},
+                    {"compare", compare, 2, 2, "two runs: make compare OLD=dir NEW=dir"},
+                    {"selfcheck", selfcheck, 0, 0, NULL}};
+    occupy_standard_descriptors();
     const char *wanted = argc > 1 ? argv[1] : "";
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (!same(wanted, commands[i].name))
             continue;
         static run r = {.crossing_ns = NAN};
         r.options = parse_options(argc - 1, argv + 1);
-        r.home = own_home();
+        r.build_folder = own_build_folder();
         size_t operands = r.options.operands.count;
         if (operands < commands[i].fewest_operands || operands > commands[i].most_operands)
             die("wrong number of arguments for `%s`; `corobench --help` shows them", wanted);
-        export_input(&r.options);
-        return commands[i].perform(&r);
+        if (contains(r.options.operands, ""))
+            die("`%s` was given an empty name; it needs %s", wanted, commands[i].operands);
+        finish(commands[i].perform(&r));
     }
     bool asked = same(wanted, "--help") || same(wanted, "-h") || same(wanted, "help");
     if (!asked && *wanted)
         fprintf(stderr, "corobench: there is no command %s\n", wanted);
     fputs(usage, asked ? stdout : stderr);
-    return asked ? 0 : EXIT_ERROR;
+    finish(asked ? 0 : EXIT_ERROR);
 }

@@ -11,7 +11,7 @@ const char usage[] =
     "       corobench list                      backends, workloads and probes\n"
     "       corobench once BACKEND WORKLOAD/CASE [--count N]\n"
     "                                           one measurement, for hyperfine, perf and gdb\n"
-    "       corobench report [RUN]              redraw a run's plots and page\n"
+    "       corobench report [RUN] [--out DIR]  redraw a run's plots and page\n"
     "       corobench compare OLD NEW           what changed between two runs\n"
     "       corobench selfcheck                 test the method on this machine\n"
     "\n"
@@ -21,7 +21,9 @@ const char usage[] =
     "  --workloads tree,ring/100\n"
     "  --probes a,b\n"
     "  --allocators x.so,y.a more allocators for the malloc probes\n"
-    "  --xml FILE            the input of the xml workload\n"
+    "  --input WORKLOAD=FILE the input of a workload that reads a file\n"
+    "  --xml FILE            short for --input xml=FILE\n"
+    "  --workers a.py,b      more workers, in any language\n"
     "  --against BACKEND     what the ratios are taken against\n"
     "  --base DIR            another build folder: interleave it, and fail on a regression\n"
     "  --threshold PERCENT   what counts as one (default 10)\n"
@@ -42,6 +44,19 @@ static words names_in(const char *list) {
             LIST_ADD(names, format("%.*s", (int)length, start));
     }
     return names;
+}
+
+static const char *name_in(const char *text, const char *flag) {
+    if (!*text)
+        die("--%s needs a name, and was given an empty one", flag);
+    return text;
+}
+
+static void add_input(options *o, const char *text) {
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text || !equals[1])
+        die("--input needs WORKLOAD=FILE, not \"%s\"", text);
+    add_field(&o->inputs, format("%.*s", (int)(equals - text), text), equals + 1);
 }
 
 static double number_in(const char *text, const char *flag, const char *suffix, double least) {
@@ -76,6 +91,8 @@ options parse_options(int argc, char **argv) {
         {"workloads", required_argument, NULL, 'w'},
         {"probes", required_argument, NULL, 'p'},
         {"allocators", required_argument, NULL, 'm'},
+        {"workers", required_argument, NULL, 'W'},
+        {"input", required_argument, NULL, 'i'},
         {"xml", required_argument, NULL, 'x'},
         {"against", required_argument, NULL, 'a'},
         {"base", required_argument, NULL, 'B'},
@@ -108,13 +125,19 @@ options parse_options(int argc, char **argv) {
             o.allocators = names_in(optarg);
             break;
         case 'x':
-            o.xml = optarg;
+            add_input(&o, format("xml=%s", name_in(optarg, "xml")));
+            break;
+        case 'i':
+            add_input(&o, optarg);
+            break;
+        case 'W':
+            o.workers = names_in(optarg);
             break;
         case 'a':
-            o.against = optarg;
+            o.against = name_in(optarg, "against");
             break;
         case 'B':
-            o.base = optarg;
+            o.base = name_in(optarg, "base");
             break;
         case 't':
             o.threshold = number_in(optarg, "threshold", "%", 0);
@@ -123,14 +146,14 @@ options parse_options(int argc, char **argv) {
             o.timeout = number_in(optarg, "timeout", "s", 0.1);
             break;
         case 'o':
-            o.out = optarg;
+            o.out = name_in(optarg, "out");
             break;
         case 'n':
             o.count = count_in(optarg);
             break;
         case 'h':
             fputs(usage, stdout);
-            exit(0);
+            finish(0);
         case ':':
             die("%s needs a value", argv[optind - 1]);
         default:

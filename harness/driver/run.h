@@ -2,14 +2,16 @@
 #ifndef RUN_H
 #define RUN_H
 
+#include "contract.h"
+#include "discover/program.h"
 #include "measure/stats.h"
 #include "report/table.h"
 
-#include <stdint.h>
-
 typedef struct {
     words backends, workloads, probes, allocators; /* empty: all, or the default */
-    const char *xml, *against, *base, *out;
+    words workers;                                 /* from outside the build */
+    record inputs;                                 /* the user's files, by workload */
+    const char *against, *base, *out;
     double threshold; /* percent */
     double timeout;   /* seconds for one process; 0: by the size of the case */
     bool quick, full;
@@ -19,28 +21,35 @@ typedef struct {
 
 typedef enum { STATUS_OK, STATUS_NA, STATUS_SKIPPED, STATUS_FAILED } status;
 
-/* A backend or a baseline. */
+/* What a strategy stands for in the report. docs/protocol.md says what each is used for. */
+#define ROLE_CALL "call"
+#define ROLE_THREADS "threads"
+
+/* A backend or a baseline: a row of the tables. */
 typedef struct {
     const char *name, *about;
-    const char *folder;   /* with its programs; NULL for a baseline */
-    const char *worker;   /* NULL if it has none */
+    const char *role;     /* or NULL */
+    words style;          /* its colour and marker in plots, if it gives them */
     const char *emulator; /* the command that runs its programs, or NULL. Never timed if set */
-    bool baseline, native;
+    bool baseline, native, variant;
     bool other_abi;        /* such as 32-bit: not a choice for an ordinary program */
-    unsigned capabilities; /* of coro/contract.h */
+    unsigned capabilities; /* of contract.h */
     status status;         /* not OK: none of its cells is timed */
     const char *reason;
     const char *safety; /* a short verdict, once the probes have run */
     words risks;        /* the probes that tell backends apart and that it failed */
-} backend;
+} strategy;
 
+/* One strategy on one case. */
 typedef struct {
-    backend *backend;
+    struct bench_case *of;
+    strategy *strategy;
+    program *worker; /* NULL if the strategy has none that runs */
     status status;
     const char *reason;
-    uint64_t count;        /* units in a sample */
-    double sample_seconds; /* that its process takes, set-up included */
-    double slowdown;       /* planted by the self-check */
+    uint64_t count, warm_up; /* units in a sample, and before it */
+    double sample_seconds;   /* that its process takes, set-up included */
+    double slowdown;         /* planted by the self-check */
     size_t rounds;
     double samples[MOST_ROUNDS], cpu[MOST_ROUNDS], switches[MOST_ROUNDS], memory[MOST_ROUNDS];
     estimate ns;
@@ -51,29 +60,41 @@ typedef struct {
 
 typedef LIST(cell) cell_list;
 
-typedef struct {
+typedef struct bench_case {
     const char *name;   /* "ring/100" */
     const char *family; /* "ring" */
     const char *about, *unit, *note;
     const char *memory_unit; /* what `bytes` is per, or NULL */
     const char *expresses;   /* the thing that being able to run it shows, or NULL */
     const char *serves;      /* a need for which its fastest backend is recommended, or NULL */
-    const char *series;      /* cases that differ only in x, or NULL */
-    double x;
-    unsigned flags; /* of harness/worker/case_flags.h */
-    int order;
+    const char *series;      /* cases that differ only in size, or NULL */
+    double size, order;
+    bool is_default, is_headline, is_sweep, is_mark, warms_up, is_large, reads_file;
+
+    /* Of its input, once that has been inspected. */
+    const char *file;
+    uint64_t pass;
+    bool indivisible;
+    double memory_for;
+
+    program_list referees; /* the workers that know its answers, the most independent first */
+    record *answers;       /* that they have given so far */
     cell_list cells;
 } bench_case;
 
+typedef LIST(bench_case) case_list;
+
 typedef struct {
     const char *name, *group, *property, *advice;
-    const char *capability; /* that it checks; NULL for a hazard of the language */
+    const char *capability; /* that it checks, or "all"; NULL for a hazard of the language */
+    const record *description;
 } probe;
 
 typedef struct {
     probe *probe;
-    backend *backend;
-    const char *verdict, *detail;
+    strategy *backend;
+    verdict verdict;
+    const char *detail;
     bool breaks_claim; /* a failure of a capability that the backend declares */
 } finding;
 
@@ -82,27 +103,28 @@ typedef struct {
 } advice;
 
 typedef struct {
-    const char *workload;
+    const bench_case *of;
     double work_ns;
     estimate ratio;
 } sweep_point;
 
-typedef struct {
-    const char *key, *value;
-} fact;
+typedef LIST(strategy) strategy_list;
 
-typedef struct {
+typedef struct run {
     options options;
-    const char *home; /* the build folder, or the installed one */
-    bool is_base;     /* of a comparison, and so perhaps older than the options */
+    const char *build_folder; /* or the installed one */
+    struct run *base;         /* the build that this one is compared with, or NULL */
+    bool is_base;             /* of a comparison, and so perhaps older than the options */
     const char *mode, *started;
-    LIST(fact) machine;
-    LIST(backend) backends;
-    LIST(bench_case) cases;
+    record machine;
+    program_list programs;
+    strategy_list strategies;
+    case_list cases;
     LIST(probe) probes;
+    struct probe_plan *probe_plan;
     LIST(finding) findings;
 
-    backend *against, *threads; /* the two sides of the headline ratio; either may be NULL */
+    strategy *against, *threads; /* the two sides of the headline ratio; either may be NULL */
     LIST(sweep_point) sweep, marks;
     double crossing_ns; /* the work per item at which the ratio is the paper's; NAN if unknown */
     words headline, warnings, left_out;
@@ -113,16 +135,27 @@ typedef struct {
 enum { PAPER_RATIO = 12 };
 
 const char *status_name(status s);
-backend *find_backend(const run *r, const char *name);
+
+unsigned capabilities_named(words names);
+words capability_names(unsigned capabilities);
+bool is_kernel_thread(const strategy *s);
+/* A backend whose worker can run here at full speed. */
+bool can_be_timed(const strategy *s);
+
+strategy *find_strategy(const run *r, const char *name);
+/* The backend's first program of that kind, or NULL. With no backend, the build's own. */
+program *find_program(const run *r, const strategy *backend, const char *kind);
 bench_case *find_case(const run *r, const char *name);
-/* NULL unless that backend was timed on that case. Either may be NULL. */
-cell *timed_cell(const bench_case *c, const backend *b);
-/* The cell of that backend, whatever its status, or NULL. */
-cell *find_cell(const bench_case *c, const char *backend_name);
+/* Whether its size is the number of its memory units that are alive at once. */
+bool counts_live_units(const bench_case *c);
+
+/* The cell of that strategy, whatever its status, or NULL. `c` may be NULL. */
+cell *find_cell(const bench_case *c, const char *strategy_name);
+/* NULL unless that strategy was timed on that case. Either may be NULL. */
+cell *timed_cell(const bench_case *c, const strategy *s);
 /* From the rounds that both took part in. */
 estimate cell_ratio(const cell *above, const cell *below);
+
 table *add_table(run *r, const char *section, const char *id, const char *title);
-/* The command line of one of a backend's programs, behind its emulator if it has one. */
-words backend_program(const backend *b, const char *program);
 
 #endif

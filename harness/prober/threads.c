@@ -110,8 +110,8 @@ static bool all_others_asleep(void) {
 
 /* A thread that only waits for a CPU is not asleep, so a busy machine cannot cause this verdict. */
 static void *watch(void *unused) {
-    enum { LOOKS = 30, MICROSECONDS_APART = 5000 };
-    for (int quiet = 0; quiet < LOOKS; quiet = all_others_asleep() ? quiet + 1 : 0)
+    enum { CHECKS = 30, MICROSECONDS_APART = 5000 };
+    for (int quiet = 0; quiet < CHECKS; quiet = all_others_asleep() ? quiet + 1 : 0)
         usleep(MICROSECONDS_APART);
     probe_fail("hung: every thread is waiting for another");
     return unused;

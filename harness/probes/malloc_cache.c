@@ -72,7 +72,8 @@ PROBE("malloc-cache", .group = "malloc", .needs = CORO_MIGRATES, .checks = PROBE
       .repeat = PROBE_EACH_ALLOCATOR,
       .property = "An allocator with an inlined thread-local cache survives a move to another "
                   "thread. Only a static allocator built with -flto can fail this.",
-      .advice = "Link the allocator as a shared library, or build it without -flto.") {
+      .advice = "Link the allocator as a shared library, or build it without -flto.",
+      .needs_inlined_malloc = true) {
     int too_many = crossings(never_inlined) + ROUNDS / 2;
     if (crossings(inlined_straight) > too_many || crossings(inlined_in_a_loop) > too_many)
         probe_fail("after a move, malloc or free went on using the old thread's cache");

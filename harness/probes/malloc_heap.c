@@ -65,7 +65,12 @@ PROBE("malloc-2003", .group = "malloc", .needs = CORO_STACK | CORO_THREADS, .che
       .repeat = PROBE_EACH_ALLOCATOR,
       .property = "A coroutine on a heap-allocated stack grows and trims the heap while other "
                   "threads allocate. Windows, where this crashed in 2003, is untested.",
-      .advice = "An allocator that fails this goes by the stack pointer: use another.") {
+      .advice = "An allocator that fails this goes by the stack pointer: use another.",
+      .question = "Windows's crash, on this malloc", .question_order = 2,
+      .if_none_fail = "The heap corruption that the paper saw on Windows does not happen here: the "
+                      "heap grew and shrank from a stack inside it while other threads allocated.",
+      .if_some_fail =
+          "Allocating from a stack on the heap, which crashed on Windows, goes wrong here too") {
     churn(0); /* the first thread's heap is the one that grows by brk */
     probe_in_parallel(churn);
     probe_pass("every block was intact");

@@ -26,9 +26,15 @@ typedef struct probe {
     const char *property; /* what should hold, in a sentence */
     const char *advice;   /* what to do where it does not */
     unsigned needs;       /* capabilities without which it is n/a */
-    unsigned checks;      /* one capability: failing it is an error in a backend that claims it */
+    unsigned checks;      /* one capability. If a backend claims it and fails, so does the run */
     probe_repeat repeat;
-    unsigned seconds; /* until it counts as hung; 0 for the default */
+    unsigned seconds;          /* until it counts as hung; 0 for the default */
+    bool needs_inlined_malloc; /* to fail at all: a run without one says that it went untested */
+
+    /* For a probe that answers a question of the report's table on the 2003 crash. */
+    const char *question, *if_none_fail, *if_some_fail;
+    unsigned question_order;
+
     const char *source;
     void (*run)(void);
     struct probe *next;

@@ -48,7 +48,12 @@ PROBE("tls-2003", .group = "thread-locals", .needs = CORO_THREADS, .checks = PRO
       .property = "A runtime that finds its thread from the stack pointer, as a model of "
                   "LinuxThreads does here, still finds it.",
       .advice = "Today's glibc and musl use a register instead. Call a runtime that does go by "
-                "the stack pointer from the resumer, not from the coroutine.") {
+                "the stack pointer from the resumer, not from the coroutine.",
+      .question = "its mechanism, in a model", .question_order = 3,
+      .if_none_fail = "A model of the 2003 C library, which found a thread from its stack pointer, "
+                      "was not misled.",
+      .if_some_fail = "The mechanism is reproduced by a model of the 2003 C library, which found a "
+                      "thread from its stack pointer. The model loses its thread") {
     char *room =
         mmap(NULL, (size_t)2 * BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     PROBE_SET_UP(room != MAP_FAILED);

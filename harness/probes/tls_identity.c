@@ -40,11 +40,16 @@ static void run_own_coroutines(int thread) {
         probe_fail("a thread lost what its coroutines wrote to a thread-local");
 }
 
-PROBE("tls-identity", .group = "threads", .needs = CORO_THREADS, .checks = CORO_SAME_THREAD,
-      .repeat = PROBE_EACH_BUILD,
-      .property = "With many threads each running their own coroutines, a coroutine sees its "
-                  "resumer's thread-locals, pthread_self and pthread_getspecific.",
-      .advice = "Where a coroutine is a thread of its own, pass it what it needs as an argument.") {
+PROBE(
+    "tls-identity", .group = "threads", .needs = CORO_THREADS, .checks = CORO_SAME_THREAD,
+    .repeat = PROBE_EACH_BUILD,
+    .property = "With many threads each running their own coroutines, a coroutine sees its "
+                "resumer's thread-locals, pthread_self and pthread_getspecific.",
+    .advice = "Where a coroutine is a thread of its own, pass it what it needs as an argument.",
+    .question = "Linux's crash, on this C library", .question_order = 1,
+    .if_none_fail = "The Linux crash does not happen on this C library: with many threads each "
+                    "running coroutines, every coroutine found its own thread's data.",
+    .if_some_fail = "The Linux crash can happen here: a coroutine did not find its thread's data") {
     PROBE_SET_UP(pthread_key_create(&key, NULL) == 0);
     probe_in_parallel(run_own_coroutines);
     probe_pass("%d coroutines on each of %d threads saw their own thread", COROUTINES,

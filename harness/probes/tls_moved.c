@@ -91,7 +91,12 @@ static void conclude(void) {
 
 PROBE("tls-address", AFTER_A_MOVE, .checks = PROBE_LANGUAGE_HAZARD,
       .property = "After a move to another thread, &variable is the new thread's.",
-      .advice = "Reach thread-locals through CORO_TLS_ACCESSOR, or do not set `migrates`.") {
+      .advice = "Reach thread-locals through CORO_TLS_ACCESSOR, or do not set `migrates`.",
+      .question = "its form today", .question_order = 4,
+      .if_none_fail = "Today's form of it, a thread-local's address kept across a move between "
+                      "threads, did not show with this compiler.",
+      .if_some_fail = "Today's form of it is the compiler's doing, and needs a coroutine that "
+                      "moves between threads. It shows") {
     try_way(&plain_address);
     conclude();
 }

@@ -1,7 +1,6 @@
 /* One run of a job: its clocks, its memory and its answer. */
 #include "worker.h"
 
-#include <inttypes.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -11,7 +10,7 @@ double planted_slowdown;
 static reading taken;
 static int64_t wall_at_start, cpu_at_start;
 static long switches_at_start;
-static bool started, stopped, weighing;
+static bool started, stopped, measuring_memory;
 
 static int64_t nanoseconds(clockid_t clock) {
     struct timespec now;
@@ -40,27 +39,25 @@ void clock_stop(void) {
         while (nanoseconds(CLOCK_MONOTONIC) < until)
             continue;
     }
-    taken.ns = (double)(nanoseconds(CLOCK_MONOTONIC) - wall_at_start);
-    taken.cpu_ns = (double)(nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start);
-    taken.context_switches = (double)(context_switches() - switches_at_start);
-    if (weighing)
+    taken.ns = (uint64_t)(nanoseconds(CLOCK_MONOTONIC) - wall_at_start);
+    taken.cpu_ns = (uint64_t)(nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start);
+    taken.context_switches = (uint64_t)(context_switches() - switches_at_start);
+    if (measuring_memory)
         taken.bytes += memory_in_use();
     stopped = started;
 }
 
-reading run_checked(const workload *w, const contender *c, const job *j, bool weigh) {
+reading run_timed(const contender *c, const job *j, bool with_memory) {
     taken = (reading){0};
     started = stopped = false;
-    weighing = weigh;
-    if (weigh) {
+    measuring_memory = with_memory;
+    if (with_memory) {
 #ifdef __GLIBC__
         malloc_trim(0); /* or what building the input left free would be had for nothing */
 #endif
         taken.bytes = -memory_in_use();
     }
-    uintptr_t answer = c->run(j), expected = w->expected(j);
-    if (answer != expected)
-        job_fail("wrong answer: %#" PRIxPTR ", not %#" PRIxPTR, answer, expected);
+    taken.answer = c->run(j);
     if (!stopped)
         job_fail("the workload did not call clock_start and then clock_stop");
     return taken;

@@ -159,22 +159,22 @@ static void make_room_for_waiters(size_t threads) {
         prctl(FUTEX_HASH, (unsigned long)SET_SLOTS, slots, 0UL, 0UL);
 }
 
-/* The first look is early enough for a tight limit on threads. The second is late enough that what
+/* The first check is early enough for a tight limit on threads. The second is late enough that what
    is paid once, or once a chunk, no longer counts. */
 void job_check_room(size_t made, size_t wanted) {
-    enum { START = 1, FIRST_LOOK = 9, SECOND_LOOK = 513 };
+    enum { START = 1, FIRST_CHECK = 9, SECOND_CHECK = 513 };
     static footprint start;
     if (made == START)
         start = footprint_now();
-    if (made != FIRST_LOOK && made != SECOND_LOOK)
+    if (made != FIRST_CHECK && made != SECOND_CHECK)
         return;
     footprint now = footprint_now();
     double to_come = (double)(wanted - made) / (double)(made - START);
     require_threads((now.threads - start.threads) * to_come);
-    if (made == FIRST_LOOK && now.threads > start.threads)
+    if (made == FIRST_CHECK && now.threads > start.threads)
         make_room_for_waiters(wanted);
-    if (made == FIRST_LOOK && wanted > SECOND_LOOK)
-        to_come = (double)(SECOND_LOOK - made) / (double)(made - START);
+    if (made == FIRST_CHECK && wanted > SECOND_CHECK)
+        to_come = (double)(SECOND_CHECK - made) / (double)(made - START);
     require_memory((now.bytes - start.bytes) * to_come);
     require((now.mappings - start.mappings) * to_come, "mappings",
             number_in_file("/proc/sys/vm/max_map_count", "", INFINITY) - now.mappings,

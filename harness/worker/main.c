@@ -1,41 +1,38 @@
-/* The worker: one measurement a process. The driver reads its output, a tab-separated record a
-   line.
-
-   worker describe
-   worker inspect   CASE                                builds the input, and says what it is
-   worker calibrate CASE CONTENDER NANOSECONDS          how many units take about that long
-   worker sample    CASE CONTENDER COUNT SEED SLOWDOWN  one warmed-up, checked measurement
-   worker once      CASE CONTENDER COUNT                one checked run, reported to a person
-
-   CONTENDER is a baseline's name, or "-" for the backend. */
+/* The worker: one request a process. docs/protocol.md describes the requests and the replies. */
+#include "../protocol/reply.h"
 #include "worker.h"
 
 #include <alloca.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 static bool talking_to_a_person;
+static char **request; /* its KEY=VALUE words */
 
-/* Text goes last on its line and may hold anything but a NUL. */
-__attribute__((noreturn)) static void end_with(const char *record, const char *pattern,
+__attribute__((noreturn)) static void end_with(const char *status, const char *pattern,
                                                va_list arguments) {
-    FILE *to = talking_to_a_person ? stderr : stdout;
-    fprintf(to, talking_to_a_person ? "corobench: %s: " : "\n%s\t", record);
-    vfprintf(to, pattern, arguments);
-    fputc('\n', to);
-    fflush(to);
-    _exit(talking_to_a_person ? 2 : 0); /* other threads may be in mid-job */
+    static char reason[2 * PATH_MAX];
+    static bool ending;
+    while (__atomic_exchange_n(&ending, true, __ATOMIC_ACQ_REL))
+        pause(); /* another thread was first, and is about to end the process */
+    vsnprintf(reason, sizeof reason, pattern, arguments);
+    if (talking_to_a_person) {
+        fprintf(stderr, "corobench: %s: %s\n", status, reason);
+        _exit(2);
+    }
+    reply_new_record();
+    reply("status", status);
+    reply("reason", reason);
+    _exit(0); /* other threads may be in mid-job */
 }
 
-#define ENDING(function, record)                                                                   \
+#define ENDING(function, status)                                                                   \
     void function(const char *pattern, ...) {                                                      \
         va_list arguments;                                                                         \
         va_start(arguments, pattern);                                                              \
-        end_with(record, pattern, arguments);                                                      \
+        end_with(status, pattern, arguments);                                                      \
     }
 ENDING(job_skip, "skipped")
 ENDING(job_reject, "rejected")
@@ -49,136 +46,114 @@ void job_cannot_make(int error) {
     job_fail("cannot make a coroutine: %s", strerror(error));
 }
 
-static const workload *find_case(const char *name, job *j) {
-    for (const workload *w = all_workloads; w; w = w->next) {
-        size_t length = strlen(w->name);
-        if (strncmp(name, w->name, length) != 0 || name[length] != '/')
-            continue;
-        for (size_t i = 0; i < w->case_count; i++) {
-            if (strcmp(name + length + 1, w->cases[i].name) == 0) {
-                *j = (job){.params = &w->cases[i], .pass = 1, .memory_for = 1};
-                return w;
-            }
-        }
-    }
-    job_fail("this worker has no case %s", name);
+static const char *argument(const char *key) {
+    size_t length = strlen(key);
+    for (char **word = request; *word; word++)
+        if (strncmp(*word, key, length) == 0 && (*word)[length] == '=')
+            return *word + length + 1;
+    return NULL;
 }
 
-static const contender *find_contender(const workload *w, const job *j, const char *name) {
-    for (const contender *c = all_contenders; c; c = c->next) {
-        const char *reason;
-        if (strcmp(c->workload, w->name) != 0 || strcmp(c->name ? c->name : "-", name) != 0)
-            continue;
-        if (strcmp(availability(c, j->params, &reason), "ok") != 0)
-            job_skip("%s", reason);
-        return c;
-    }
-    job_fail("%s does not enter this case", name);
+static unsigned long long number(const char *key) {
+    return argument(key) ? strtoull(argument(key), NULL, 10) : 0;
 }
 
-/* Whole passes where there is time for one, so that every contender does the same mix of work. */
-static void set_count(job *j, const contender *c, double wanted) {
-    if (wanted >= (double)(SIZE_MAX / 2))
-        job_fail("a count of %.0f is too large for this worker", wanted);
-    j->count = wanted < 1 ? 1 : (size_t)wanted;
-    if (j->count >= j->pass || j->indivisible || c->name)
-        j->count = (j->count + j->pass - 1) / j->pass * j->pass;
+static size_t units(const char *key) {
+    if (number(key) >= SIZE_MAX / 2)
+        job_fail("a count of %llu is too large for this worker", number(key));
+    return (size_t)number(key);
 }
 
-static void calibrate(const workload *w, const contender *c, job *j, double target_ns) {
-    enum { FIRST_COUNT = 4, MOST_GROWTH = 100 };
-    const double most_units = 1e9; /* a contender that takes no time must not go on for ever */
-    set_count(j, c, FIRST_COUNT);
-    /* A first run that is slow only because it is cold must not settle the count. */
-    bool warm = j->params->flags & CASE_WARMS_UP;
-    for (;; warm = true) {
-        double ns = run_checked(w, c, j, false).ns;
-        double growth = target_ns / (ns + 1);
-        if (!warm && growth > 0.1 && growth < MOST_GROWTH)
-            continue;
-        double wanted = (double)j->count * (growth < MOST_GROWTH ? growth : MOST_GROWTH);
-        set_count(j, c, wanted < most_units ? wanted : most_units);
-        if (growth < 8 || wanted >= most_units)
-            break;
-    }
-    printf("\ncount\t%zu\n", j->count);
-}
-
-/* Memory is weighed in the first run, when none has been taken yet. */
-static void sample(const workload *w, const contender *c, job *j, double count) {
-    enum { WARM_UP_SHARE = 4, MOST_WARM_UP = 1 << 20, SELF_WARMING_NS = 100000000 };
-    bool warms_up = j->params->flags & CASE_WARMS_UP;
-    reading first = {0};
-    if (!warms_up) {
-        set_count(j, c,
-                  count / WARM_UP_SHARE < MOST_WARM_UP ? count / WARM_UP_SHARE : MOST_WARM_UP);
-        first = run_checked(w, c, j, w->memory_unit);
-    }
-    size_t warm_up_count = j->count;
-    set_count(j, c, count);
-    /* One pass that takes this long has warmed itself up in its first moments. */
-    bool already_taken = !warms_up && j->count == warm_up_count && first.ns > SELF_WARMING_NS;
-    reading r = already_taken ? first : run_checked(w, c, j, warms_up && w->memory_unit);
-    double units = (double)j->count, bytes = warms_up ? r.bytes : first.bytes;
-    printf("\nsample\t%zu\t%.9g\t%.9g\t%.9g\t%.9g\n", j->count, r.ns / units, r.cpu_ns / units,
-           r.context_switches / units,
-           w->memory_unit ? (bytes > 0 ? bytes : 0) / (double)j->memory_for : -1);
-}
-
-/* No warm-up, so that the process's time grows with the count and nothing else. */
-static void once(const workload *w, const contender *c, job *j, double count) {
-    set_count(j, c, count);
-    double ns = run_checked(w, c, j, false).ns / (double)j->count;
-    printf("%s/%s: %.2f ns per %s, over %zu; the answer is right\n", w->name, j->params->name, ns,
-           j->params->unit ? j->params->unit : w->unit, j->count);
-}
-
-static void measure(void (*how)(const workload *, const contender *, job *, double), char **argv) {
-    job j;
-    const workload *w = find_case(argv[2], &j);
-    const contender *c = find_contender(w, &j, argv[3]);
+static void prepare(const workload *w, job *j) {
     if (w->prepare)
-        w->prepare(&j);
-    how(w, c, &j, strtod(argv[4], NULL));
+        w->prepare(j);
 }
 
-/* Each round has its stack and heap at other offsets, so that no lucky one decides a result. */
-static void sample_displaced(char **argv) {
-    uint32_t placement = next_random((uint32_t)strtoul(argv[5], NULL, 10));
+static void inspect(const workload *w, job *j) {
+    j->inspecting = true;
+    prepare(w, j);
+    reply_new_record();
+    reply_number("pass", j->pass);
+    reply_flag("indivisible", j->indivisible);
+    reply_number("memory-for", j->memory_for);
+    reply("note", j->note);
+}
+
+static void expect(const workload *w, job *j) {
+    if (!w->expected)
+        job_fail("this worker does not know the answer");
+    prepare(w, j);
+    j->count = units("count");
+    uintptr_t answer = w->expected(j);
+    reply_new_record();
+    reply_number("answer", answer);
+}
+
+static void sample(const workload *w, job *j) {
+    /* Each round has its stack and heap at other offsets, so that no lucky one decides a result. */
+    uint32_t placement = next_random((uint32_t)number("seed"));
     (void)OPAQUE(alloca(16 + (size_t)(placement >> 24) * 16));
     void *volatile heap_offset = malloc(16 + (size_t)(placement >> 16 & 255) * 16);
-    planted_slowdown = strtod(argv[6], NULL);
-    measure(sample, argv);
+    planted_slowdown = argument("slowdown") ? strtod(argument("slowdown"), NULL) : 0;
+
+    const contender *c = find_contender(w, j->params, argument("strategy"));
+    prepare(w, j);
+    /* Memory is measured in the first run, when none has been taken yet. */
+    size_t warm_up_count = j->count = units("warm-up");
+    reading warm_up = warm_up_count ? run_timed(c, j, w->memory_unit) : (reading){0};
+    j->count = units("count");
+    reading timed = run_timed(c, j, w->memory_unit && !warm_up_count);
+    double bytes = warm_up.bytes + timed.bytes;
+
+    reply_new_record();
+    reply_number("answer", timed.answer);
+    reply_number("ns", timed.ns);
+    reply_number("cpu-ns", timed.cpu_ns);
+    reply_number("context-switches", timed.context_switches);
+    if (warm_up_count)
+        reply_number("warm-up-answer", warm_up.answer);
+    if (w->memory_unit)
+        reply_number("bytes", bytes > 0 ? (unsigned long long)bytes : 0);
     free(heap_offset);
 }
 
-static void inspect(const char *name) {
-    job j;
-    const workload *w = find_case(name, &j);
-    j.inspecting = true;
-    if (w->prepare)
-        w->prepare(&j);
-    printf("\nnote\t%s\n", j.note ? j.note : "");
+/* No warm-up, so that the process's time grows with the count and nothing else. */
+static void once(const workload *w, job *j) {
+    const contender *c = find_contender(w, j->params, argument("strategy"));
+    prepare(w, j);
+    j->count = units("count");
+    reading timed = run_timed(c, j, false);
+    if (timed.answer != number("answer"))
+        job_fail("wrong answer: %ju, not %llu", (uintmax_t)timed.answer, number("answer"));
+    printf("%s/%s: %.2f ns per %s, over %zu; the answer is right\n", w->name, j->params->name,
+           (double)timed.ns / (double)j->count,
+           j->params->unit ? j->params->unit
+           : w->unit       ? w->unit
+                           : "unit",
+           j->count);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        job_fail("cannot write the result: %s", strerror(errno));
 }
 
 int main(int argc, char **argv) {
-    const char *verb = argc > 1 ? argv[1] : "";
-    talking_to_a_person = strcmp(verb, "once") == 0;
+    static const struct {
+        const char *name;
+        void (*perform)(const workload *w, job *j);
+    } verbs[] = {{"inspect", inspect}, {"expect", expect}, {"sample", sample}, {"once", once}};
+    talking_to_a_person = argc > 1 && strcmp(argv[1], "once") == 0;
     pin_to_cpu(0);
-    if (argc == 2 && strcmp(verb, "describe") == 0) {
+    if (argc == 2 && strcmp(argv[1], "describe") == 0) {
         describe();
-    } else if (argc == 3 && strcmp(verb, "inspect") == 0) {
-        inspect(argv[2]);
-    } else if (argc == 5 && strcmp(verb, "calibrate") == 0) {
-        measure(calibrate, argv);
-    } else if (argc == 7 && strcmp(verb, "sample") == 0) {
-        sample_displaced(argv);
-    } else if (argc == 5 && talking_to_a_person) {
-        measure(once, argv);
-    } else {
-        fputs("this is a worker of corobench: run `corobench once BACKEND WORKLOAD/CASE`\n",
-              stderr);
-        return 2;
+        return 0;
     }
-    return 0;
+    for (size_t i = 0; argc > 2 && i < sizeof verbs / sizeof *verbs; i++) {
+        if (strcmp(argv[1], verbs[i].name) != 0)
+            continue;
+        request = argv + 3;
+        job j = {.file = argument("file"), .pass = 1, .memory_for = 1};
+        verbs[i].perform(find_case(argv[2], &j.params), &j);
+        return 0;
+    }
+    fputs("this is a worker of corobench: run `corobench once BACKEND WORKLOAD/CASE`\n", stderr);
+    return 2;
 }

@@ -4,25 +4,22 @@
 
 #include "workload.h"
 
-extern workload *all_workloads;
-extern contender *all_contenders;
-
-/* Prints what this worker has, a record a line, for the driver. */
 void describe(void);
 
-/* "ok", or the status with which `c` cannot enter the case and then *reason. */
-const char *availability(const contender *c, const workload_case *params, const char **reason);
+/* These end the process if there is no such thing. A backend's contender has no name. */
+const workload *find_case(const char *name, const workload_case **params);
+const contender *find_contender(const workload *w, const workload_case *params, const char *name);
 
 typedef struct {
-    double ns, cpu_ns, context_switches;
+    uintptr_t answer;
+    uint64_t ns, cpu_ns, context_switches;
     double bytes; /* taken between the start of the run and clock_stop, if asked for */
 } reading;
 
 /* For the self-check: the share of its own time that each run wastes inside the clock. */
 extern double planted_slowdown;
 
-/* Runs the job once, and ends the process if the answer is wrong. */
-reading run_checked(const workload *w, const contender *c, const job *j, bool weigh);
+reading run_timed(const contender *c, const job *j, bool with_memory);
 
 /* Anonymous memory that is resident, and the page tables behind it. */
 double memory_in_use(void);

@@ -6,14 +6,27 @@
 #ifndef WORKLOAD_H
 #define WORKLOAD_H
 
-#include "case_flags.h"
+#include "../protocol/register.h"
 #include "contract.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    CASE_DEFAULT = 1,  /* timed without FULL=1. If no case of a workload has this, all of them do */
+    CASE_HEADLINE = 2, /* a column of the first table */
+    CASE_SWEEP = 4,    /* a point of the ratio against work per item */
+    CASE_MARK = 8,     /* a real job, marked beside that sweep */
+    CASE_WARMS_UP = 16, /* its run does so itself, since setting up twice would be slow */
+    CASE_LARGE = 32,    /* a sample may take minutes */
+};
 
 typedef struct {
     const char *name;
     size_t size; /* the workload's own parameters */
     int kind;
-    unsigned flags;        /* of case_flags.h */
+    unsigned flags;        /* CASE_DEFAULT and the rest */
     unsigned needs;        /* capabilities */
     const char *otherwise; /* what to say of a backend that lacks them */
     const char *unit;      /* if not the workload's */
@@ -24,8 +37,9 @@ typedef struct {
 
 typedef struct {
     const workload_case *params;
-    size_t count;    /* the units to do */
-    bool inspecting; /* once a run, before anything is timed: the time to check all the input */
+    size_t count;     /* the units to do */
+    const char *file; /* that the user gave to a workload that `reads_file`, or NULL */
+    bool inspecting;  /* once a run, before anything is timed: the time to check all the input */
 
     /* Set by `prepare`, if they apply. */
     void *input;
@@ -39,6 +53,7 @@ typedef struct workload {
     const char *name, *about, *unit;
     const char *memory_unit; /* set to have memory measured */
     int order;               /* in the report; 0 comes last */
+    bool reads_file;         /* the user may name its input, with --input */
     const workload_case *cases;
     size_t case_count;
     bool (*offers)(const workload_case *params); /* optional: whether it makes sense here */
@@ -50,6 +65,7 @@ typedef struct workload {
 typedef struct contender {
     const char *workload;
     const char *name, *about; /* a baseline's */
+    const char *role;         /* a baseline's: "call" or "threads". See docs/protocol.md */
     /* Sets up, does j->count units between clock_start and clock_stop, and returns the answer. */
     uintptr_t (*run)(const job *j);
     const char *impossible; /* instead of `run`: why this strategy cannot */
@@ -58,24 +74,42 @@ typedef struct contender {
     struct contender *next;
 } contender;
 
+void register_workload(workload *w);
+void register_contender(contender *c);
+
+#define WORKLOAD(...) REGISTER(workload, register_workload, __VA_ARGS__)
+#define BASELINE(...) REGISTER(contender, register_contender, __VA_ARGS__)
+#define CONTENDER(...)                                                                             \
+    REGISTER(contender, register_contender, .capabilities = CORO_ALL_CAPABILITIES,                 \
+             .cpus = CORO_CPUS_NEEDED, __VA_ARGS__)
+#define CALLBACK_BASELINE(...)                                                                     \
+    BASELINE(.name = "callback", .role = "call",                                                   \
+             .about = "no coroutine: a call through an opaque pointer", __VA_ARGS__)
+
+#ifndef __cplusplus
 #define CASES(...)                                                                                 \
     .cases = (const workload_case[]){__VA_ARGS__},                                                 \
     .case_count = sizeof((const workload_case[]){__VA_ARGS__}) / sizeof(workload_case)
-
-#define WORKLOAD(...) REGISTER(workload, __COUNTER__, __VA_ARGS__)
-#define BASELINE(...) REGISTER(contender, __COUNTER__, __VA_ARGS__)
-#define CONTENDER(...)                                                                             \
-    REGISTER(contender, __COUNTER__, .capabilities = CORO_ALL_CAPABILITIES,                        \
-             .cpus = CORO_CPUS_NEEDED, __VA_ARGS__)
-#define CALLBACK_BASELINE(...)                                                                     \
-    BASELINE(.name = "callback", .about = "no coroutine: a call through an opaque pointer",        \
-             __VA_ARGS__)
+#else
+/* A case names only the fields that it uses, which C++ compilers warn of. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wc99-designator"
+#endif
+#define CASES(...)                                                                                 \
+    .cases = (FROM_CASES(all, __VA_ARGS__)),                                                       \
+    .case_count = (FROM_CASES(sizeof all / sizeof *all, __VA_ARGS__))
+#define FROM_CASES(result, ...)                                                                    \
+    [] {                                                                                           \
+        static const workload_case all[] = {__VA_ARGS__};                                          \
+        return result;                                                                             \
+    }()
+#endif
 
 void clock_start(void);
 void clock_stop(void);
 
-/* These end the process. `skip`: this machine lacks something. `reject`: the user's input is bad.
- */
+/* These end the process: this machine lacks something; the user's input is bad; anything else. */
 __attribute__((noreturn, format(printf, 1, 2))) void job_skip(const char *pattern, ...);
 __attribute__((noreturn, format(printf, 1, 2))) void job_reject(const char *pattern, ...);
 __attribute__((noreturn, format(printf, 1, 2))) void job_fail(const char *pattern, ...);
@@ -114,28 +148,25 @@ static inline uint32_t next_random(uint32_t state) {
     return state * 1664525U + 1013904223U;
 }
 
+#ifdef __cplusplus
+#define OPAQUE_TYPE auto
+#else
+#define OPAQUE_TYPE __auto_type
+#endif
+
 /* The same value, of which the compiler now knows nothing. */
 #define OPAQUE(value)                                                                              \
     __extension__({                                                                                \
-        __auto_type opaque_value = (value);                                                        \
+        OPAQUE_TYPE opaque_value = (value);                                                        \
         __asm__ volatile("" : "+r"(opaque_value));                                                 \
         opaque_value;                                                                              \
     })
 
-/* The rest is how registration works. */
-
-void register_workload(workload *w);
-void register_contender(contender *c);
-
-#define REGISTER(type, number, ...) REGISTER_AS(type, number, __VA_ARGS__)
-#define REGISTER_AS(type, number, ...)                                                             \
-    static type type##_##number;                                                                   \
-    __attribute__((constructor)) static void register_##number(void) {                             \
-        register_##type(&type##_##number);                                                         \
-    }                                                                                              \
-    static type type##_##number = {__VA_ARGS__}
-
 /* Starts each file's code on a page, so that an edit to one file moves no other within its page. */
 __attribute__((aligned(4096), used)) static void start_of_page(void) {}
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,4 +1,5 @@
 about    := inline arm64 assembly that leaves by a jump
+style    := 27348b h
 arch     := aarch64
 native   := yes
 # Elsewhere it is built and tested under emulation, and never timed.

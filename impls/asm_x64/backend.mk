@@ -1,4 +1,5 @@
 about    := inline x86-64 assembly that leaves by a jump
+style    := 0067b1 o
 arch     := x86_64
 native   := yes
 variants := ret

@@ -1,4 +1,5 @@
 about    := inline assembly in a 32-bit x86 program
+style    := 2aa5d8 s
 arch     := x86_64
 abi      := -m32 -msse2 -idirafter /usr/include/x86_64-linux-gnu
 packages := libc6-dev-i386 lib32gcc-$(GCC_MAJOR)-dev lib32stdc++-$(GCC_MAJOR)-dev

@@ -1,5 +1,6 @@
 about     = Boost.Context $(BOOST_VERSION)$(if $(filter x86_64,$(MACHINE)),$(SAVES_MODE))
 SAVES_MODE := , whose switch also saves the floating-point mode
+style    := d99000 ^
 header   := boost/version.hpp
 function := jump_fcontext
 libs     := -l:libboost_context.a

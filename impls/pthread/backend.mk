@@ -1,4 +1,5 @@
 about    := a thread each, with a condition variable; both threads on one CPU
+style    := d1430f p
 switches_stacks := no
 role     := $(if $(variant),,threads)
 variants := spread

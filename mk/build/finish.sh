@@ -8,7 +8,6 @@
 require=$1
 shift
 update "$BUILD/programs.manifest" "$(mk/build/manifest.sh "$WORK"/backends/*)"
-mk/build/old-info.sh
 
 status=0
 for name; do

@@ -42,6 +42,44 @@ def cells(workload, backend, status, reason=""):
         assert timed or all((r["workload"], r["backend"]) != key for r in RUN["ratios"]), cell
 
 
+def sentence(field, pattern):
+    """One of the run's `headline`, `warnings` or `left_out` matches."""
+    assert any(re.search(pattern, text) for text in RUN[field]), RUN[field]
+
+
+def table(name, pattern):
+    """A row of that table, with spaces between its cells, or a note matches."""
+    (found,) = (table for table in RUN["tables"] if table["id"] == name)
+    lines = [" ".join(row).strip() for row in found["rows"]] + found["notes"]
+    assert any(re.search(pattern, line) for line in lines), lines
+
+
+def outcome(finding):
+    return "FAIL" if finding["breaks_claim"] else finding["verdict"]
+
+
+def verdict(probe, wanted, detail=""):
+    """On every backend. FAIL stands for a failure that breaks a claim."""
+    found = [finding for finding in RUN["safety"] if finding["probe"] == probe]
+    assert found, RUN["safety"]
+    for finding in found:
+        assert re.fullmatch(wanted, outcome(finding)), finding
+        assert re.search(detail, finding["detail"]), finding
+
+
+def probes_with(wanted, kind="any"):
+    """Prints their names. `kind` may be `hazard`, or `check` for the rest."""
+    kinds = {p["probe"]: "check" if p["capability"] else "hazard" for p in RUN["probes"]}
+    for finding in RUN["safety"]:
+        if re.fullmatch(wanted, outcome(finding)) and kind in ("any", kinds[finding["probe"]]):
+            print(finding["probe"])
+
+
+def program(name, key, pattern):
+    (found,) = (program for program in RUN["programs"] if program["program"] == name)
+    assert re.fullmatch(pattern, found[key]), found
+
+
 def ratios(against):
     assert RUN["ratios"] and RUN["against"] == against
     for ratio in RUN["ratios"]:
@@ -66,6 +104,7 @@ def fields():
         assert isclose(cell["ns"], statistics.median(cell["samples"]), rel_tol=1e-4), cell
         assert 0 < cell["ci95"][0] <= cell["ns"] <= cell["ci95"][1], cell
         assert "bytes" in cell or not cell["workload"].startswith("ring/"), cell
+        assert cell["program"] in {program["program"] for program in RUN["programs"]}, cell
     assert RUN["safety"]
     assert all({"probe", "backend", "verdict", "detail"} <= set(f) for f in RUN["safety"])
 

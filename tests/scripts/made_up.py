@@ -43,7 +43,8 @@ def workload(family, case):
     return {"workload": f"{family}/{case}", "family": family, "unit": "item", "note": None,
             "about": f"made-up {family}, " + "described at enough length to wrap " * 3,
             "series": ("ring-shuffled" if "shuffled" in case else "ring") if ring else None,
-            "x": int(case.split("-")[0]) if ring else None}
+            "x": int(case.split("-")[0]) if ring else None,
+            "x_counts": "coroutine" if ring else None}
 
 
 def point(name, work):
@@ -53,6 +54,9 @@ def point(name, work):
 def table(name, section):
     return {"id": name, "section": section, "title": f"Title of {name}",
             "columns": ["backend", "ns", "safety"], "notes": [f"Note on {name}"],
+            "kinds": ["strategy", "number", "text"], "leading": name in ("summary", "advice"),
+            "family": name if name in CASES else None,
+            "verdicts": [{"row": 1, "column": 2, "verdict": "fail"}],
             "rows": [["asm_x64", "2.0", "pass"], ["pthread", "4,200", "fail"]]}
 
 
@@ -70,8 +74,9 @@ def full(costs=None, cases=CASES):
         "headline": ["The first sentence.", "The second sentence."],
         "warnings": ["A warning."], "left_out": ["Something left out."],
         "advice": [{"need": "speed", "backend": "asm_x64", "why": "fastest", "risks": "some"}],
-        "backends": [{"name": name, "about": f"About {name}", "baseline": name in BASELINES}
-                     for name in costs],
+        "backends": [{"name": name, "about": f"About {name}", "baseline": name in BASELINES,
+                      "variant": name.rpartition("-")[0] in costs} for name in costs],
+        "programs": [],
         "workloads": [workload(family, case) for family in cases for case in cases[family]],
         "cells": cells,
         "ratios": [{"workload": each["workload"], "backend": each["backend"], "against": "asm_x64",

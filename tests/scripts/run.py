@@ -1,6 +1,6 @@
-"""Runs the unittest cases in this folder, and prints the lines that tests/run counts."""
+"""Runs the unittest cases in the folder given, and prints the lines that tests/run counts."""
+import sys
 import unittest
-from pathlib import Path
 
 
 def title(test):
@@ -29,4 +29,4 @@ class Lines(unittest.TestResult):
             self.addError(subtest, err)
 
 
-unittest.defaultTestLoader.discover(str(Path(__file__).parent)).run(Lines())
+unittest.defaultTestLoader.discover(sys.argv[1]).run(Lines())

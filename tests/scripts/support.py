@@ -2,6 +2,7 @@
 import importlib.util
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,11 +13,12 @@ from load import load
 
 ROOT = Path(__file__).resolve().parents[2]
 REFERENCE = ROOT / "results" / "reference"
+# Must open whole in every release. Copy it under tests/ before the reference run is replaced.
+RUN_OF_0_1 = REFERENCE
 WITHOUT_PACKAGES = ("-S",)  # leaves Python its standard library only
 
 needs_matplotlib = unittest.skipUnless(importlib.util.find_spec("matplotlib"),
                                        "needs python3-matplotlib")
-needs_reference = unittest.skipUnless(REFERENCE.is_dir(), "there is no results/reference")
 
 
 def stored(run):
@@ -37,6 +39,13 @@ def script(name, *arguments, flags=(), folder=ROOT / "scripts", env=None, **opti
     return subprocess.run([sys.executable, *flags, folder / f"{name}.py", *arguments],
                           env={**inherited, **(env or {})}, capture_output=True,
                           encoding="utf-8", check=False, **options)
+
+
+def drawn(done):
+    """The files that draw.py printed, by name."""
+    unescape = {"\\n": "\n", "\\\\": "\\"}
+    return {name: re.sub(r"\\.", lambda found: unescape[found[0]], text)
+            for name, text in re.findall("^file=(.*)\ntext=(.*)$", done.stdout, re.MULTILINE)}
 
 
 def contents(folder):

@@ -1,7 +1,7 @@
 import json
 
 import made_up
-from support import REFERENCE, WITHOUT_PACKAGES, Case, needs_reference, script, stored
+from support import RUN_OF_0_1, WITHOUT_PACKAGES, Case, script, stored
 
 
 class Compare(Case):
@@ -33,9 +33,9 @@ class Compare(Case):
             cell.update(made_up.estimate("ns", cell["ns"] * factor))
         new["ratios"][0].update(made_up.estimate("ratio", 525))
         text = self.compare(made_up.small(), new)
-        self.assertRegex(text, r"bare +asm_x64 +2 ns +4 ns +2× +slower\n")
-        self.assertRegex(text, r"bare +pthread +4.20 µs +2.10 µs +0.5× +2,100× +525× +faster\n")
-        self.assertRegex(text, r"bare +callback +1.40 ns +1.47 ns +1.05× +0.7× +0.7×\n")
+        self.assertRegex(text, r"bare +asm_x64 +2.00 ns +4.00 ns +2.00x +slower\n")
+        self.assertRegex(text, r"bare +pthread +4,200 ns +2,100 ns +0.50x +2,100x +525x +faster\n")
+        self.assertRegex(text, r"bare +callback +1.40 ns +1.47 ns +1.05x +0.70x +0.70x\n")
         self.assertIn("1 slower, 1 faster, 7 with", text)
 
     def test_different_units_and_references_are_not_compared(self):
@@ -43,7 +43,7 @@ class Compare(Case):
         new["cells"][1]["unit"] = "batch"
         new["ratios"][0]["against"] = "boost"
         self.assertRegex(self.compare(made_up.small(), new),
-                         r"bare +pthread +4.20 µs +4.20 µs +per item, then per batch\n")
+                         r"bare +pthread +4,200 ns +4,200 ns +per item, then per batch\n")
 
     def test_memory_statuses_and_verdicts_that_changed_are_shown(self):
         old, new = made_up.small(), made_up.small()
@@ -52,7 +52,7 @@ class Compare(Case):
         old["safety"][0]["verdict"] = "pass"
         new["safety"][0].update(verdict="fail", detail="stale")
         text = self.compare(old, new)
-        self.assertRegex(text, r"ring/100 +asm_x64 +100 B +300 B +3×\n")
+        self.assertRegex(text, r"ring/100 +asm_x64 +100 B +300 B +3.00x\n")
         self.assertRegex(text, r"bare +asm_x64 +ok +failed +crashed\n +1 of 9 changed")
         self.assertRegex(text, r"tls-identity +asm_x64 +pass +fail +stale\n +1 of 10 changed")
 
@@ -78,10 +78,9 @@ class Compare(Case):
                             env={"LC_ALL": "C", "PYTHONIOENCODING": "ascii"})
         self.assertIn("new: " + made_up.AWKWARD + "gcc 12", text)
 
-    @needs_reference
-    def test_the_reference_run_opens_whole(self):
-        run = json.loads((REFERENCE / "results.json").read_bytes())
-        text = self.succeeds(script("compare", REFERENCE, REFERENCE))
+    def test_a_run_of_release_0_1_opens_whole(self):
+        run = json.loads((RUN_OF_0_1 / "results.json").read_bytes())
+        text = self.succeeds(script("compare", RUN_OF_0_1, RUN_OF_0_1))
         self.assertIn(f" {sum(cell['status'] == 'ok' for cell in run['cells'])} timed in", text)
         self.assertIn(f"0 of {len(run['cells'])} changed", text)
         self.assertIn(f"0 of {len(run['safety'])} changed", text)

@@ -56,6 +56,8 @@ class Load(Case):
                 (with_cell(ns=float("inf")), "should be a finite number"),
                 (with_cell(ci95=[2, 1]), "ci95 should be two numbers, the lower first"),
                 (with_cell(status="fine"), "status should be one of ok, n/a"),
+                ({**made_up.small(), "backends": [{"name": "a", "colour": '"><b>'}]},
+                 "colour should be six hexadecimal digits"),
                 (twice, "repeats pingpong/bare on asm_x64")):
             with self.subTest(message), self.assertRaisesRegex(BadInput, "is damaged.*" + message):
                 loaded(content)
@@ -65,12 +67,12 @@ class Load(Case):
         for folder, message in ((good / "no\nwhere", "no where: cannot be read: No such file"),
                                 (stored(b"{"), "results.json: is damaged"),
                                 (stored({"format": 2, "cells": 0}), "newer format 2")):
-            self.refuses(script("report", folder), 2, message)
+            self.refuses(script("draw", folder), 2, message)
             self.refuses(script("compare", good, folder), 2, message)
             self.refuses(script("compare", folder, good), 2, message)
 
     def test_both_scripts_refuse_missing_arguments(self):
-        self.refuses(script("report"), 2, "RUN_DIR")
+        self.refuses(script("draw"), 2, "draw.py RUN")
         self.refuses(script("compare", "", ""), 2, "OLD and NEW")
 
     def test_a_folder_a_file_and_a_bom_are_all_the_same(self):
@@ -80,7 +82,7 @@ class Load(Case):
 
     def test_the_required_fields_are_enough(self):
         run = loaded(made_up.minimal())
-        self.assertEqual(list(run.backends), ["asm_x64", "pthread", "callback"])
+        self.assertEqual(list(run.strategies), ["asm_x64", "pthread", "callback"])
         self.assertEqual(run.workloads["ring/100"].family, "ring")
         self.assertEqual(list(run.probes), list(made_up.PROBES))
 

@@ -1,11 +1,13 @@
 import itertools
 import random
+import re
 
 import made_up
 from load import load
-from looks import look_of
-from quantities import duration, number, size
-from support import REFERENCE, Case, loaded, needs_matplotlib, needs_reference
+from model import MARKERS
+from quantities import duration, exactly, figure, size
+from styles import Style, style_of
+from support import REFERENCE, ROOT, Case, loaded, needs_matplotlib
 
 
 def sheets(run):
@@ -40,16 +42,24 @@ def markers(sheet):
 
 
 class Quantities(Case):
-    def test_numbers_have_three_digits_and_the_nearest_unit(self):
-        self.assertEqual([number(1e6), number(18543.2), number(0.01234), number(12), number(4.2)],
-                         ["1,000,000", "18,500", "0.0123", "12", "4.20"])
-        self.assertEqual([duration(999.4), duration(999.6), duration(1e6), size(4321)],
-                         ["999 ns", "1.00 µs", "1 ms", "4.32 kB"])
+    def test_numbers_have_three_digits_and_one_unit(self):
+        self.assertEqual([figure(1e6), figure(18543.2), figure(0.01234), figure(12), exactly(12)],
+                         ["1,000,000", "18,500", "0.012", "12.0", "12"])
+        self.assertEqual([duration(999.4), duration(999.6), size(4321), size(54321)],
+                         ["999 ns", "1,000 ns", "4,321 B", "54,300 B"])
+
+    def test_a_backend_may_give_its_style(self):
+        run = made_up.small()
+        run["backends"][0].update(colour="#123456", marker="P", variant=True)
+        self.assertEqual(style_of(loaded(run), "asm_x64"), Style("#123456", "P", "--", True))
 
     def test_shipped_backends_differ_in_more_than_colour(self):
-        run = loaded(made_up.full())
-        looks = [look_of(run, name) for name in made_up.BACKENDS]
-        self.assertEqual(len({(look.marker, look.hollow) for look in looks}), len(looks))
+        styles = [re.search(r"^style *:= *\w{6} (\S)$", path.read_text(), re.MULTILINE)
+                  for path in ROOT.glob("impls/*/backend.mk")]
+        markers = [style[1] for style in styles if style]
+        self.assertGreaterEqual(len(markers), 10)
+        self.assertEqual(len(set(markers)), len(markers))
+        self.assertLessEqual(set(markers), set(MARKERS))
 
 
 @needs_matplotlib
@@ -87,7 +97,6 @@ class Plots(Case):
             run["sweep"]["points"] = chance.sample(run["sweep"]["points"], chance.randint(0, 5))
             self.is_legible(loaded(run))
 
-    @needs_reference
     def test_no_label_overlaps_in_the_reference_run(self):
         self.is_legible(load(REFERENCE))
 
@@ -96,7 +105,8 @@ class Plots(Case):
         boxes, axes = dict(labels(sheet)), sheet.figure.axes[0]
         self.assertEqual(axes.get_xscale(), "log")
         bands = [sorted(set(band.get_xy()[:, 0])) for band in axes.patches]
-        rows = (("callback", 1.4, "1.40 ns"), ("asm_x64", 2, "2 ns"), ("pthread", 4200, "4.20 µs"))
+        rows = (("callback", 1.4, "1.40 ns"), ("asm_x64", 2, "2.00 ns"),
+                ("pthread", 4200, "4,200 ns"))
         self.assertEqual(len(markers(sheet)), len(rows))
         for dot, (name, ns, time) in zip(markers(sheet), rows):
             self.assertEqual(list(dot.get_xdata()), [ns])
@@ -129,12 +139,13 @@ class Plots(Case):
 
     def test_the_matrix_writes_each_verdict_where_its_probe_and_backend_meet(self):
         run = made_up.small()
+        run["safety"][0].update(verdict="fail", breaks_claim=True)
         boxes = labels(sheets(loaded(run))["safety"])
         for finding in run["safety"]:
             row, column = dict(boxes)[finding["probe"]], dict(boxes)[finding["backend"]]
             x, y = column.intervalx.mean(), row.intervaly.mean()
             self.assertEqual([text for text, box in boxes if box.contains(x, y)],
-                             [finding["verdict"]])
+                             ["FAIL" if "breaks_claim" in finding else finding["verdict"]])
 
     def test_the_matrix_sets_the_hazards_of_the_language_apart(self):
         boxes = dict(labels(sheets(loaded(made_up.small()))["safety"]))

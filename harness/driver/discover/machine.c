@@ -16,14 +16,7 @@
 #define CPUS "/sys/devices/system/cpu/"
 
 static void add_fact(run *r, const char *key, const char *value) {
-    LIST_ADD(r->machine, NEW(fact, key, value ? value : "unknown"));
-}
-
-const char *machine_fact(const run *r, const char *key) {
-    LIST_FOR_EACH (f, r->machine)
-        if (same(f->key, key))
-            return f->value;
-    return NULL;
+    add_field(&r->machine, key, value ? value : "unknown");
 }
 
 static const char *first_line(const char *path) {
@@ -85,7 +78,7 @@ static const char *mitigations(void) {
         const char *how = value_after(read_file(found.gl_pathv[i]), "Mitigation:");
         if (how)
             LIST_ADD(active,
-                     format("%s: %.*s", basename(found.gl_pathv[i]), (int)strcspn(how, ";"), how));
+                     format("%s: %.*s", file_name(found.gl_pathv[i]), (int)strcspn(how, ";"), how));
     }
     return active.count ? join(active, "; ") : "none";
 }
@@ -98,8 +91,8 @@ static cpu_set_t allowed_cpus(void) {
 }
 
 static void warn_of_set_up(run *r) {
-    const char *governor = machine_fact(r, "governor");
-    if (starts_with(machine_fact(r, "virtualisation"), "emulated"))
+    const char *governor = field(&r->machine, "governor");
+    if (starts_with(field(&r->machine, "virtualisation"), "emulated"))
         LIST_ADD(r->warnings, "This CPU is emulated, so these are not real times. Run on the "
                               "architecture itself.");
     if (!same(governor, "unknown") && !same(governor, "performance"))
@@ -116,8 +109,6 @@ void describe_machine(run *r) {
 
     struct utsname system;
     uname(&system);
-    const char *build = read_file(format("%s/info", r->home));
-    const char *cflags = value_after(build, "cflags=");
     const char *smt = first_line(CPUS "smt/active");
     cpu_set_t allowed = allowed_cpus();
     double load = 0;
@@ -132,9 +123,6 @@ void describe_machine(run *r) {
     add_fact(r, "mitigations", mitigations());
     add_fact(r, "kernel", format("%s %s", system.sysname, system.release));
     add_fact(r, "libc", libc_name());
-    add_fact(r, "compiler", value_after(build, "compiler="));
-    add_fact(r, "cflags", cflags ? cflags : "");
-    add_fact(r, "commit", value_after(build, "commit="));
     add_fact(r, "load", format("%.2f", load));
     warn_of_set_up(r);
 }
@@ -188,7 +176,7 @@ void report_noise(run *r) {
             }
     words signs = {0};
     if (others > too_busy)
-        LIST_ADD(signs, format("other work took %s", machine_fact(r, "other_work")));
+        LIST_ADD(signs, format("other work took %s", field(&r->machine, "other_work")));
     if (unsteady > too_many_wide * timed)
         LIST_ADD(signs, format("%.0f of %.0f times have an interval wider than %.0f%%", unsteady,
                                timed, 100 * wide));

@@ -6,7 +6,6 @@
 
 /* Fills r->machine and r->started, and warns of a set-up that distorts times. */
 void describe_machine(run *r);
-const char *machine_fact(const run *r, const char *key);
 
 /* Bracket the measuring. The second warns if the run was noisy. */
 void watch_noise(void);

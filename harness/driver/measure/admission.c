@@ -1,6 +1,5 @@
 #include "admission.h"
 #include "discover/catalog.h"
-#include "util/process.h"
 #include "util/progress.h"
 
 enum { CONFORMANCE_SECONDS = 120 };
@@ -8,12 +7,16 @@ enum { CONFORMANCE_SECONDS = 120 };
 void exclude_nonconforming(run *r) {
     progress_begin("conformance");
     size_t done = 0;
-    LIST_FOR_EACH (b, r->backends) {
-        if (b->baseline || b->emulator || b->status != STATUS_OK)
+    LIST_FOR_EACH (b, r->strategies) {
+        if (!can_be_timed(b))
             continue;
-        progress_show(b->name, (double)done++, (double)r->backends.count);
-        outcome result = run_command(
-            (command){backend_program(b, "conformance"), .seconds = CONFORMANCE_SECONDS});
+        progress_show(b->name, (double)done++, (double)r->strategies.count);
+        program *suite = find_program(r, b, "conformance");
+        if (!suite) {
+            exclude_backend(r, b, STATUS_FAILED, "its conformance suite is not built");
+            continue;
+        }
+        outcome result = run_program(suite, (command){.seconds = CONFORMANCE_SECONDS});
         const char *rule = value_after(result.out, "not ok - ");
         if (!succeeded(result))
             exclude_backend(r, b, STATUS_FAILED,

@@ -1,43 +1,25 @@
 #include "gate.h"
 #include "discover/catalog.h"
+#include "discover/manifest.h"
 #include "measure.h"
 #include "report/compose.h"
-#include "safety/safety.h"
-#include "util/process.h"
-
-#include <unistd.h>
 
 /* Among hundreds of 95% intervals some mislead, so a slowdown must show again, twice. */
 enum { CONFIRMATIONS = 2, CONFIRMING_ROUNDS = 21 };
 /* Memory comes in pages, and where the stack and heap start moves a total by a few. */
 enum { MEMORY_JITTER = 32 << 10 };
 
-static void require_probers(const run *base) {
-    LIST_FOR_EACH (b, base->backends)
-        if (!b->baseline && b->worker && b->status == STATUS_OK &&
-            access(format("%s/prober", b->folder), X_OK) != 0)
-            die("%s has no probes for %s, so verdicts cannot be compared. Run `make BUILD=%s` on "
-                "its source, or compare only times and memory with QUICK=1",
-                base->home, b->name, base->home);
-}
-
-run *open_base(const run *r) {
-    run *base = NEW(run, .options = r->options, .home = r->options.base, .is_base = true);
-    if (access(format("%s/baselines", base->home), X_OK) != 0)
-        die("%s is not a build folder with workers in it; make one with `make BUILD=%s`",
-            base->home, base->home);
+void open_base(run *r) {
+    run *base = r->base =
+        NEW(run, .options = r->options, .build_folder = r->options.base, .is_base = true);
+    base->options.workers = (words){0};
     find_backends(base);
     find_cases(base);
-    if (!r->options.quick)
-        require_probers(base);
-    size_t kept = 0;
-    for (size_t i = 0; i < base->cases.count; i++) {
-        bench_case *c = base->cases.items[i], *ours = find_case(r, c->name);
-        if (is_chosen(&r->options, ours ? ours : c))
-            base->cases.items[kept++] = c;
-    }
-    base->cases.count = kept;
-    return base;
+    LIST_FOR_EACH (b, base->strategies)
+        if (!r->options.quick && can_be_timed(b) && !find_program(base, b, "prober"))
+            die("%s has no probes for %s, so verdicts cannot be compared. Run `make BUILD=%s` on "
+                "its source, or compare only times and memory with QUICK=1",
+                base->build_folder, b->name, base->build_folder);
 }
 
 typedef struct {
@@ -46,21 +28,21 @@ typedef struct {
     size_t compared, regressions;
 } judgement;
 
-static void record(judgement *j, bool regression, words cells) {
+static void add_change(judgement *j, bool regression, words cells) {
     j->regressions += regression;
-    words *row = table_add_row(j->changes, regression ? "WORSE" : "better");
+    table_add_row(j->changes, WORDS(regression ? "WORSE" : "better"));
     LIST_FOR_EACH (text, cells)
-        LIST_ADD(*row, text);
+        table_add(j->changes, text);
 }
 
 static double limit_of(const judgement *j) {
     return 1 + j->run->options.threshold / 100;
 }
 
-static void record_loss(judgement *j, const char *case_name, const cell *before, const cell *now) {
-    record(j, true,
-           WORDS(case_name, before->backend->name,
-                 format("no longer runs: %s", now ? now->reason : "it is gone")));
+static void add_loss(judgement *j, const char *case_name, const cell *before, const cell *now) {
+    add_change(j, true,
+               WORDS(case_name, before->strategy->name,
+                     format("no longer runs: %s", now ? now->reason : "it is gone")));
 }
 
 static void judge_time(judgement *j, const bench_case *c, const cell *now, const cell *before) {
@@ -73,9 +55,9 @@ static void judge_time(judgement *j, const bench_case *c, const cell *now, const
     if (!faster && ratio.low <= limit_of(j))
         return;
     for (int i = 0; i < CONFIRMATIONS; i++) {
-        run_rounds(&j->run->options, c, pair, CONFIRMING_ROUNDS);
+        run_rounds(&j->run->options, pair, CONFIRMING_ROUNDS);
         if (again->status != STATUS_OK) {
-            record_loss(j, c->name, before, again);
+            add_loss(j, c->name, before, again);
             return;
         }
         if (again_before->status != STATUS_OK)
@@ -84,19 +66,19 @@ static void judge_time(judgement *j, const bench_case *c, const cell *now, const
         if (faster ? ratio.high >= 1 / limit_of(j) : ratio.low <= limit_of(j))
             return;
     }
-    record(j, !faster,
-           WORDS(c->name, now->backend->name,
-                 format("%s times as long (%s)", figure(ratio.median), interval_text(ratio))));
+    add_change(j, !faster,
+               WORDS(c->name, now->strategy->name,
+                     format("%s times as long (%s)", figure(ratio.median), interval_text(ratio))));
 }
 
 static void judge_memory(judgement *j, const bench_case *c, const cell *now, const cell *before) {
-    double jitter = MEMORY_JITTER / (c->series ? c->x : 1);
+    double jitter = MEMORY_JITTER / c->memory_for;
     if (before->bytes >= 0 && now->bytes > before->bytes * limit_of(j) &&
         now->bytes > before->bytes + jitter)
-        record(j, true,
-               WORDS(c->name, now->backend->name,
-                     format("memory grew from %s to %s", figure_in_bytes(before->bytes),
-                            figure_in_bytes(now->bytes))));
+        add_change(j, true,
+                   WORDS(c->name, now->strategy->name,
+                         format("memory grew from %s to %s", figure_in_bytes(before->bytes),
+                                figure_in_bytes(now->bytes))));
 }
 
 static void judge_cells(judgement *j, const bench_case *earlier) {
@@ -105,12 +87,12 @@ static void judge_cells(judgement *j, const bench_case *earlier) {
         if (before->status != STATUS_OK)
             continue;
         j->compared++;
-        const cell *now = find_cell(c, before->backend->name);
+        const cell *now = find_cell(c, before->strategy->name);
         if (now && now->status == STATUS_OK) {
             judge_time(j, c, now, before);
             judge_memory(j, c, now, before);
         } else {
-            record_loss(j, earlier->name, before, now);
+            add_loss(j, earlier->name, before, now);
         }
     }
 }
@@ -118,48 +100,52 @@ static void judge_cells(judgement *j, const bench_case *earlier) {
 /* Verdicts such as `skipped` have no severity: to reach one is worse only from a safe verdict, and
    to leave one is worse only for a failure. */
 static void judge_verdict(judgement *j, const finding *before) {
-    const char *verdict = "gone";
-    LIST_FOR_EACH (now, j->run->findings)
-        if (same(now->probe->name, before->probe->name) &&
-            same(now->backend->name, before->backend->name))
-            verdict = now->verdict;
+    const finding *now = NULL;
+    LIST_FOR_EACH (f, j->run->findings)
+        if (same(f->probe->name, before->probe->name) &&
+            same(f->backend->name, before->backend->name))
+            now = f;
     j->compared++;
-    int was = verdict_severity(before->verdict), is = verdict_severity(verdict);
-    bool was_safe = was > 0 && was < verdict_severity("fail");
-    if (was == is || (!was && is < verdict_severity("fail")) || (!is && !was_safe))
+    severity was = verdict_severity(before->verdict);
+    severity is = now ? verdict_severity(now->verdict) : SEVERITY_NONE;
+    if (was == is || (was == SEVERITY_NONE && is == SEVERITY_SAFE) ||
+        (is == SEVERITY_NONE && was != SEVERITY_SAFE))
         return;
-    record(j, !is || is > was,
-           WORDS(before->probe->name, before->backend->name,
-                 format("was %s, is %s", before->verdict, verdict)));
+    add_change(j, is == SEVERITY_NONE || is > was,
+               WORDS(before->probe->name, before->backend->name,
+                     format("was %s, is %s", verdict_name(before->verdict),
+                            now ? verdict_name(now->verdict) : "gone")));
 }
 
 /* The baselines alone would let the gate pass, so a backend that it did not cover is named. */
 static void warn_of_uncompared(run *r, const run *base) {
-    LIST_FOR_EACH (b, r->backends) {
-        const backend *before = find_backend(base, b->name);
+    LIST_FOR_EACH (b, r->strategies) {
+        const strategy *before = find_strategy(base, b->name);
         if (!b->baseline && b->status == STATUS_OK && (!before || before->status != STATUS_OK))
             LIST_ADD(r->warnings, format("%s was not compared with the base build. There: %s.",
                                          b->name, before ? before->reason : "it is not built"));
     }
 }
 
-bool judge_against_base(run *r, const run *base) {
+bool judge_against_base(run *r) {
+    const run *base = r->base;
     table *t = add_table(r, "summary", "gate", "Against the base build");
     t->columns = WORDS("change", "what", "strategy", "how");
+    t->strategy_column = "strategy";
     judgement j = {r, t, 0, 0};
     LIST_FOR_EACH (earlier, base->cases)
         judge_cells(&j, earlier);
     LIST_FOR_EACH (before, base->findings)
         judge_verdict(&j, before);
     if (!j.compared)
-        die("nothing in %s could be compared with this build", base->home);
+        die("nothing in %s could be compared with this build", base->build_folder);
     warn_of_uncompared(r, base);
-    const char *verdict =
+    const char *sentence =
         format("Of %zu results compared with the base build, %zu got worse by the "
                "gate's rules (threshold %g%%).",
                j.compared, j.regressions, r->options.threshold);
-    LIST_ADD(r->headline, verdict);
+    LIST_ADD(r->headline, sentence);
     if (!t->rows.count)
-        table_add_row(t, "none");
+        table_add_row(t, WORDS("none"));
     return j.regressions > 0;
 }

@@ -4,11 +4,10 @@
 
 #include "run.h"
 
-/* The build in options.base, with the cases and probes that `r` has chosen. Call before choosing.
- */
-run *open_base(const run *r);
+/* Sets r->base to the build in options.base. Call before choose_cases. */
+void open_base(run *r);
 
-/* Adds the table of changes to `r`. Returns whether any is a regression. */
-bool judge_against_base(run *r, const run *base);
+/* Adds the table of changes. Returns whether any is a regression. */
+bool judge_against_base(run *r);
 
 #endif

@@ -1,5 +1,5 @@
 #include "measure.h"
-#include "contract.h"
+#include "calibrate.h"
 #include "util/progress.h"
 #include "worker_calls.h"
 
@@ -12,7 +12,7 @@
 /* Seconds that are expected, for the progress line. */
 static double planned, spent;
 
-/* Many short rounds beat a few long ones: neighbours in a round then share the machine's mood. */
+/* Many short rounds beat a few long ones: neighbours in a round then share the machine's noise. */
 effort effort_for(const options *o) {
     return o->quick  ? (effort){FEWEST_ROUNDS, 4e6}
            : o->full ? (effort){21, 8e6}
@@ -41,19 +41,34 @@ static size_t rounds_for(const cell *one, size_t rounds) {
                                                 : rounds;
 }
 
+static void sample_cell(const options *o, cell *one) {
+    reading taken;
+    if (!take_reading(o, one, random_number(), &taken))
+        return;
+    double units = (double)one->count;
+    size_t round = one->rounds++;
+    one->samples[round] = taken.ns / units;
+    one->cpu[round] = taken.cpu_ns / units;
+    one->switches[round] = taken.context_switches / units;
+    one->memory[round] = taken.bytes < 0 ? -1 : taken.bytes / one->of->memory_for;
+    if (!taken.ns) {
+        one->status = STATUS_FAILED;
+        one->reason = "took no time that the clock could see";
+    }
+}
+
 static void sum_up(cell *one) {
     one->ns = estimate_median(one->samples, one->rounds);
     one->cpu_ns = estimate_median(one->cpu, one->rounds).median;
     one->context_switches = estimate_median(one->switches, one->rounds).median;
     one->bytes = estimate_median(one->memory, one->rounds).median;
-    const backend *b = one->backend;
-    if (one->bytes >= 0 && !b->baseline && !(b->capabilities & CORO_SAME_THREAD))
+    if (one->bytes >= 0 && is_kernel_thread(one->strategy))
         one->note = "memory leaves out the kernel's share of each thread";
 }
 
 /* A cell that has sat out a round stays out, so that round n is the same round for every cell. */
-static void play(const options *o, const bench_case *c, cell_list cells, size_t rounds,
-                 bool sparing_the_slow) {
+static void sample_in_rounds(const options *o, cell_list cells, size_t rounds,
+                             bool sparing_the_slow) {
     cell_list order = {0};
     LIST_FOR_EACH (one, cells)
         LIST_ADD(order, one)->rounds = 0;
@@ -64,8 +79,8 @@ static void play(const options *o, const bench_case *c, cell_list cells, size_t 
                 (sparing_the_slow && round == FEWEST_ROUNDS && rounds_for(one, rounds) <= round))
                 continue;
             if (sparing_the_slow)
-                progress_show(c->name, spent, planned > spent ? planned : spent);
-            sample_cell(o, c, one, random_number());
+                progress_show(one->of->name, spent, planned > spent ? planned : spent);
+            sample_cell(o, one);
             spent += one->sample_seconds;
         }
     }
@@ -75,18 +90,16 @@ static void play(const options *o, const bench_case *c, cell_list cells, size_t 
     free(order.items);
 }
 
-void run_rounds(const options *o, const bench_case *c, cell_list cells, size_t rounds) {
-    play(o, c, cells, rounds, false);
+void run_rounds(const options *o, cell_list cells, size_t rounds) {
+    sample_in_rounds(o, cells, rounds, false);
 }
 
 static cell_list entrants(const bench_case *c, const run *base) {
     cell_list cells = {0};
-    LIST_FOR_EACH (one, c->cells)
-        LIST_ADD(cells, one);
+    LIST_ADD_ALL(cells, c->cells);
     const bench_case *earlier = base ? find_case(base, c->name) : NULL;
     if (earlier)
-        LIST_FOR_EACH (one, earlier->cells)
-            LIST_ADD(cells, one);
+        LIST_ADD_ALL(cells, earlier->cells);
     return cells;
 }
 
@@ -97,25 +110,25 @@ static double expected_seconds(cell_list cells, size_t rounds) {
     return seconds;
 }
 
-void measure_cases(run *r, run *base) {
+void measure_cases(run *r) {
     const options *o = &r->options;
     effort wanted = effort_for(o);
     size_t done = 0;
     progress_begin("calibrating");
     LIST_FOR_EACH (c, r->cases) {
-        cell_list cells = entrants(c, base);
+        cell_list cells = entrants(c, r->base);
         LIST_FOR_EACH (one, cells) {
             progress_show(c->name, (double)done, (double)r->cases.count);
-            calibrate_cell(o, c, one, wanted.sample_ns);
+            calibrate_cell(o, one, wanted.sample_ns);
         }
         planned += expected_seconds(cells, wanted.rounds);
         done++;
     }
     progress_begin("measuring");
     LIST_FOR_EACH (c, r->cases) {
-        cell_list cells = entrants(c, base);
+        cell_list cells = entrants(c, r->base);
         double expected_by_then = spent + expected_seconds(cells, wanted.rounds);
-        play(o, c, cells, wanted.rounds, true);
+        sample_in_rounds(o, cells, wanted.rounds, true);
         planned += spent - expected_by_then;
     }
     progress_end();

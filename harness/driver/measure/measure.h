@@ -12,9 +12,9 @@ typedef struct {
 effort effort_for(const options *o);
 
 /* Times the calibrated cells against each other, afresh, and sums up each. */
-void run_rounds(const options *o, const bench_case *c, cell_list cells, size_t rounds);
+void run_rounds(const options *o, cell_list cells, size_t rounds);
 
-/* Times every case. The cells of the same case in `base`, which may be NULL, share its rounds. */
-void measure_cases(run *r, run *base);
+/* Times every case. The cells of the same case in r->base share its rounds. */
+void measure_cases(run *r);
 
 #endif

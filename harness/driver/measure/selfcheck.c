@@ -1,9 +1,9 @@
 #include "selfcheck.h"
+#include "calibrate.h"
 #include "measure.h"
 #include "report/compose.h"
 #include "util/process.h"
 #include "util/progress.h"
-#include "worker_calls.h"
 
 #include <math.h>
 #include <signal.h>
@@ -13,8 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A sound 95% interval misses now and then; over this many cells chance alone rarely fails 9 in 10.
- */
+/* A sound 95% interval misses now and then. In this many cells, it rarely misses 1 in 10. */
 enum { CELLS_PER_CHECK = 100, CLOCK_ROUNDS = 7 };
 #define ENOUGH 0.9
 #define PLANTED 0.1
@@ -22,10 +21,7 @@ enum { CELLS_PER_CHECK = 100, CLOCK_ROUNDS = 7 };
 
 static bool add_result(table *t, const char *check, const char *seen, const char *wanted,
                        bool held) {
-    words *row = table_add_row(t, check);
-    LIST_ADD(*row, seen);
-    LIST_ADD(*row, wanted);
-    LIST_ADD(*row, held ? "pass" : "FAIL");
+    table_add_row(t, WORDS(check, seen, wanted, held ? "pass" : "FAIL"));
     return held;
 }
 
@@ -40,7 +36,7 @@ static int count_right_verdicts(const run *r, case_list cases, double slowdown, 
         cell first = *find_cell(c, r->against->name), second = first;
         second.slowdown = slowdown;
         cell_list pair = {(cell *[]){&first, &second}, 2};
-        run_rounds(&r->options, c, pair, effort_for(&r->options).rounds);
+        run_rounds(&r->options, pair, effort_for(&r->options).rounds);
         if (first.status != STATUS_OK || second.status != STATUS_OK)
             die("%s on %s: %s", r->against->name, c->name,
                 first.reason ? first.reason : second.reason);
@@ -74,18 +70,20 @@ static pid_t start_neighbour(void) {
     _exit(0);
 }
 
-/* hyperfine splits its command as a shell would. */
+/* hyperfine gives its command to a shell. Its -N would not, but is new in 1.13. */
 static const char *shell_word(const char *text) {
     return format("'%s'", join(split(text, '\''), "'\\''"));
 }
 
 static double seconds_by_hyperfine(const run *r, const bench_case *c, const cell *one,
                                    double count) {
+    const char *input =
+        c->file ? format(" %s", shell_word(format("--input=%s=%s", c->family, c->file))) : "";
     const char *timed =
-        format("%s once %s %s --count %.0f", shell_word(format("%s/corobench", r->home)),
-               shell_word(one->backend->name), shell_word(c->name), count);
+        format("%s once %s %s --count %.0f%s", shell_word(format("%s/corobench", r->build_folder)),
+               shell_word(one->strategy->name), shell_word(c->name), count, input);
     outcome result = run_command((command){
-        WORDS("hyperfine", "-N", "--runs=2", "--style=none", "--export-json=/dev/stdout", timed),
+        WORDS("hyperfine", "--runs=2", "--style=none", "--export-json=/dev/stdout", timed),
         .seconds = 60});
     const char *mean = strstr(result.out, "\"mean\":");
     if (!succeeded(result) || !mean)
@@ -93,15 +91,15 @@ static double seconds_by_hyperfine(const run *r, const bench_case *c, const cell
     return strtod(strchr(mean, ':') + 1, NULL);
 }
 
-/* The slope between two counts leaves out what a process costs to start. */
+/* The slope between two counts leaves out what the shell and the process cost to start. */
 static bool check_clock(const run *r, table *t, const bench_case *c, cell *one) {
     enum { SHORT = 10, LONG = 40 }; /* in samples */
-    calibrate_cell(&r->options, c, one, effort_for(&r->options).sample_ns);
+    calibrate_cell(&r->options, one, effort_for(&r->options).sample_ns);
     double ours[CLOCK_ROUNDS], theirs[CLOCK_ROUNDS];
     for (size_t round = 0; round < CLOCK_ROUNDS; round++) {
-        run_rounds(&r->options, c, (cell_list){&one, 1}, FEWEST_ROUNDS);
+        run_rounds(&r->options, (cell_list){&one, 1}, FEWEST_ROUNDS);
         if (one->status != STATUS_OK)
-            die("%s on %s: %s", one->backend->name, c->name, one->reason);
+            die("%s on %s: %s", one->strategy->name, c->name, one->reason);
         double count = (double)one->count;
         double seconds = seconds_by_hyperfine(r, c, one, LONG * count) -
                          seconds_by_hyperfine(r, c, one, SHORT * count);
@@ -109,7 +107,7 @@ static bool check_clock(const run *r, table *t, const bench_case *c, cell *one) 
         theirs[round] = seconds * 1e9 / ((LONG - SHORT) * count);
     }
     double ratio = estimate_ratio(theirs, ours, CLOCK_ROUNDS).median;
-    return add_result(t, format("hyperfine's slope, %s on %s", one->backend->name, c->name),
+    return add_result(t, format("hyperfine's slope, %s on %s", one->strategy->name, c->name),
                       format("%s ns, %+.1f%% from ours",
                              figure(estimate_median(theirs, CLOCK_ROUNDS).median),
                              100 * (ratio - 1)),
@@ -124,7 +122,8 @@ static bool check_clocks(const run *r, table *t) {
     bool held = true;
     const bench_case *c = ladder_case(r);
     LIST_FOR_EACH (one, c->cells)
-        if (one->status == STATUS_OK && (one->backend == r->against || one->backend == r->threads))
+        if (one->status == STATUS_OK &&
+            (one->strategy == r->against || one->strategy == r->threads))
             held &= check_clock(r, t, c, one);
     return held;
 }
@@ -134,7 +133,7 @@ bool check_method(run *r) {
     LIST_FOR_EACH (c, r->cases) {
         cell *own = r->against ? find_cell(c, r->against->name) : NULL;
         if (own)
-            calibrate_cell(&r->options, c, own, effort_for(&r->options).sample_ns);
+            calibrate_cell(&r->options, own, effort_for(&r->options).sample_ns);
         if (own && own->status == STATUS_OK)
             LIST_ADD(cases, c);
     }

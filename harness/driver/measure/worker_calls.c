@@ -1,91 +1,138 @@
 #include "worker_calls.h"
-#include "../../worker/case_flags.h"
-#include "util/process.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <inttypes.h>
+#include <math.h>
 
 enum { USUAL_SECONDS = 20, LARGE_SECONDS = 600 };
 
-void export_input(const options *o) {
-    if (o->xml)
-        setenv("COROBENCH_XML", o->xml, 1);
-    else
-        unsetenv("COROBENCH_XML");
+static words request(const char *verb, const bench_case *c) {
+    words argv = WORDS(verb, c->name);
+    if (c->file)
+        LIST_ADD(argv, format("file=%s", c->file));
+    return argv;
 }
 
-static double time_limit(const options *o, bool large) {
-    return o->timeout > 0 ? o->timeout : large ? LARGE_SECONDS : USUAL_SECONDS;
+static words request_to_run(const char *verb, const cell *one) {
+    words argv = request(verb, one->of);
+    if (one->strategy->baseline)
+        LIST_ADD(argv, format("strategy=%s", one->strategy->name));
+    LIST_ADD(argv, format("count=%" PRIu64, one->count));
+    return argv;
 }
 
-/* The text of a record, to the end of the output. Whatever a backend printed before is ignored. */
-static const char *record_in(outcome result, const char *kind) {
-    const char *mark = format("\n%s\t", kind), *found = strstr(result.out, mark);
-    if (!found || !succeeded(result))
-        return NULL;
-    found += strlen(mark);
-    size_t length = strlen(found);
-    return format("%.*s", (int)(length ? length - 1 : 0), found);
+static void *give_up(cell *one, status why, const char *reason) {
+    one->status = why;
+    one->reason = reason;
+    return NULL;
 }
 
-static const char *call(cell *one, words argv, double limit, const char *wanted) {
-    outcome result = run_command((command){argv, .seconds = limit});
-    one->sample_seconds = result.seconds;
-    if (record_in(result, "rejected"))
-        die("%s", record_in(result, "rejected"));
-    const char *answer = record_in(result, wanted), *skipped = record_in(result, "skipped"),
-               *failed = record_in(result, "failed");
-    if (!answer) {
-        one->status = skipped ? STATUS_SKIPPED : STATUS_FAILED;
-        one->reason = skipped ? skipped : failed ? failed : describe_failure(result);
-    }
-    return answer;
+/* The reply, or NULL once the cell says why there is none. */
+static const record *ask(const options *o, program *worker, words argv, bool large, cell *one) {
+    double limit = o->timeout > 0 ? o->timeout : large ? LARGE_SECONDS : USUAL_SECONDS;
+    outcome result = run_program(worker, (command){argv, .seconds = limit});
+    if (!succeeded(result))
+        return give_up(one, STATUS_FAILED, describe_failure(result));
+    const record *reply = read_record(result.out);
+    const char *said = field_or(reply, "status", "ok");
+    const char *reason = field_or(reply, "reason", "no reason given");
+    if (same(said, "rejected"))
+        die("%s", reason);
+    if (!same(said, "ok"))
+        return give_up(one, same(said, "skipped") ? STATUS_SKIPPED : STATUS_FAILED, reason);
+    return reply;
 }
 
-/* By a baseline where there is one, since the input is no backend's doing. */
+/* Answers are as wide as a worker's words. A worker is its own referee only when no other of its
+   width knows the case, and even then in a process that runs none of the work. */
+static program *referee_for(cell *one) {
+    program *found = NULL;
+    LIST_FOR_EACH (referee, one->of->referees)
+        if (referee->word_bits == one->worker->word_bits && (!found || found == one->worker))
+            found = referee;
+    return found ? found
+                 : give_up(one, STATUS_FAILED,
+                           format("cannot be checked: no %g-bit worker knows the answer",
+                                  one->worker->word_bits));
+}
+
 void inspect_case(const options *o, bench_case *c) {
-    const cell *inspector = NULL;
+    bool entered = false;
     LIST_FOR_EACH (one, c->cells)
-        if (one->status == STATUS_OK && (!inspector || one->backend->baseline))
-            inspector = one;
-    if (!inspector)
-        return;
-    cell scratch = *inspector;
-    const char *note = call(&scratch, WORDS(inspector->backend->worker, "inspect", c->name),
-                            time_limit(o, true), "note");
-    c->note = note && *note ? note : NULL;
+        entered |= one->status == STATUS_OK;
+    cell trouble = {.status = STATUS_FAILED,
+                    .reason = "cannot be checked: the workload has no .expected"};
+    const record *reply = entered && c->referees.count
+                              ? ask(o, c->referees.items[0], request("inspect", c), true, &trouble)
+                              : NULL;
+    LIST_FOR_EACH (one, c->cells)
+        if (!reply && one->status == STATUS_OK)
+            give_up(one, trouble.status, trouble.reason);
+    c->note = field(reply, "note");
+    c->pass = (uint64_t)fmax(field_number(reply, "pass", 1), 1);
+    c->indivisible = field_is_set(reply, "indivisible");
+    c->memory_for = fmax(field_number(reply, "memory-for", 1), 1);
 }
 
-words worker_command(const char *verb, const bench_case *c, const cell *one, double number) {
-    const backend *b = one->backend;
-    return WORDS(b->worker, verb, c->name, b->baseline ? b->name : "-", format("%.0f", number));
-}
-
-void calibrate_cell(const options *o, const bench_case *c, cell *one, double sample_ns) {
-    if (one->status != STATUS_OK)
-        return;
-    const char *count = call(one, worker_command("calibrate", c, one, sample_ns),
-                             time_limit(o, c->flags & CASE_LARGE), "count");
-    one->count = count ? strtoull(count, NULL, 10) : 0;
-}
-
-void sample_cell(const options *o, const bench_case *c, cell *one, unsigned seed) {
-    if (one->status != STATUS_OK)
-        return;
-    words argv = worker_command("sample", c, one, (double)one->count);
-    LIST_ADD(argv, format("%u", seed));
-    LIST_ADD(argv, format("%g", one->slowdown));
-    char *numbers = (char *)call(one, argv, time_limit(o, c->flags & CASE_LARGE), "sample");
-    if (!numbers)
-        return;
-    size_t round = one->rounds++;
-    one->count = strtoull(numbers, &numbers, 10);
-    one->samples[round] = strtod(numbers, &numbers);
-    one->cpu[round] = strtod(numbers, &numbers);
-    one->switches[round] = strtod(numbers, &numbers);
-    one->memory[round] = strtod(numbers, &numbers);
-    if (!(one->samples[round] > 0)) {
-        one->status = STATUS_FAILED;
-        one->reason = "took no time that the clock could see";
+static const char *right_answer(const options *o, cell *one, uint64_t count) {
+    program *referee = referee_for(one);
+    if (!referee)
+        return NULL;
+    const char *question = format("%s %" PRIu64, referee->name, count);
+    if (!field(one->of->answers, question)) {
+        words argv = request("expect", one->of);
+        LIST_ADD(argv, format("count=%" PRIu64, count));
+        const record *reply = ask(o, referee, argv, true, one);
+        if (!field(reply, "answer"))
+            return give_up(one, reply ? STATUS_FAILED : one->status,
+                           format("cannot be checked by %s: %s", referee->name,
+                                  reply ? "it gave no answer" : one->reason));
+        add_field(one->of->answers, question, field(reply, "answer"));
     }
+    return field(one->of->answers, question);
+}
+
+static bool is_right(const options *o, cell *one, const char *answer, uint64_t count) {
+    const char *right = right_answer(o, one, count);
+    if (right && !same(answer, right))
+        give_up(one, STATUS_FAILED,
+                format("wrong answer: %.40s, not %s", answer ? answer : "none", right));
+    return one->status == STATUS_OK;
+}
+
+static double required_number(const record *reply, const char *key, cell *one) {
+    double number = field_number(reply, key, -1);
+    if (number < 0 && one->status == STATUS_OK)
+        give_up(one, STATUS_FAILED, format("its worker gave no number for %s", key));
+    return number;
+}
+
+bool take_reading(const options *o, cell *one, unsigned seed, reading *taken) {
+    if (one->status != STATUS_OK)
+        return false;
+    words argv = request_to_run("sample", one);
+    LIST_ADD(argv, format("warm-up=%" PRIu64, one->warm_up));
+    LIST_ADD(argv, format("seed=%u", seed));
+    if (one->slowdown > 0)
+        LIST_ADD(argv, format("slowdown=%g", one->slowdown));
+    double start = seconds_now();
+    const record *reply = ask(o, one->worker, argv, one->of->is_large, one);
+    one->sample_seconds = seconds_now() - start;
+    if (!reply || !is_right(o, one, field(reply, "answer"), one->count) ||
+        (one->warm_up && !is_right(o, one, field(reply, "warm-up-answer"), one->warm_up)))
+        return false;
+    taken->ns = required_number(reply, "ns", one);
+    taken->cpu_ns = required_number(reply, "cpu-ns", one);
+    taken->context_switches = required_number(reply, "context-switches", one);
+    taken->bytes = one->of->memory_unit ? field_number(reply, "bytes", -1) : -1;
+    return one->status == STATUS_OK;
+}
+
+words once_command(const options *o, cell *one) {
+    const char *answer = one->status == STATUS_OK ? right_answer(o, one, one->count) : NULL;
+    if (!answer)
+        return (words){0};
+    words argv = WORDS(one->worker->path);
+    LIST_ADD_ALL(argv, request_to_run("once", one));
+    LIST_ADD(argv, format("answer=%s", answer));
+    return argv;
 }

@@ -1,21 +1,23 @@
-/* The driver's side of harness/worker/main.c. A call that goes wrong marks its cell, and a cell
-   that is not OK is left alone. */
+/* The driver's requests to workers, of docs/protocol.md. A request that goes wrong marks its cell,
+   and a cell that is not OK is left alone. */
 #ifndef WORKER_CALLS_H
 #define WORKER_CALLS_H
 
 #include "run.h"
 
-/* Makes the run's input known to the workers. */
-void export_input(const options *o);
-
-/* Has the case's input checked, and sets its note. Bad input ends the program. */
+/* Has the case's input checked, and learns how it divides. Bad input ends the program. */
 void inspect_case(const options *o, bench_case *c);
 
-void calibrate_cell(const options *o, const bench_case *c, cell *one, double sample_ns);
+/* Totals for the cell's count. */
+typedef struct {
+    double ns, cpu_ns, context_switches;
+    double bytes; /* negative if not measured */
+} reading;
 
-/* Adds a round to the cell. */
-void sample_cell(const options *o, const bench_case *c, cell *one, unsigned seed);
+/* Runs the cell once, after its warm-up. False unless the answers were right. */
+bool take_reading(const options *o, cell *one, unsigned seed, reading *taken);
 
-words worker_command(const char *verb, const bench_case *c, const cell *one, double number);
+/* The command line that runs the cell once and tells a person the time. */
+words once_command(const options *o, cell *one);
 
 #endif

@@ -1,39 +1,67 @@
 /* How cells read in any table. */
 #include "compose.h"
+#include "util/remarks.h"
 
 #include <math.h>
+#include <string.h>
 
-const char *time_text(const cell *one) {
-    return !one ? "" : one->status == STATUS_OK ? figure(one->ns.median) : status_name(one->status);
+void add_time(table *t, const cell *one) {
+    static const verdict shown_as[] = {[STATUS_NA] = VERDICT_NA,
+                                       [STATUS_SKIPPED] = VERDICT_SKIPPED,
+                                       [STATUS_FAILED] = VERDICT_FAIL};
+    if (one && one->status != STATUS_OK)
+        table_add_verdict(t, status_name(one->status), shown_as[one->status]);
+    else
+        table_add(t, one ? figure(one->ns.median) : "");
 }
 
-const char *ratio_text(const run *r, const bench_case *c, const cell *one) {
-    const cell *unit = timed_cell(c, r->against);
-    if (!one || one->status != STATUS_OK || !unit)
-        return "";
-    estimate ratio = cell_ratio(one, unit);
-    return one == unit ? "1x" : is_tie(ratio) ? "tie" : format("%sx", figure(ratio.median));
+void add_ratio(const run *r, table *t, const cell *one) {
+    const cell *unit = one && one->status == STATUS_OK ? timed_cell(one->of, r->against) : NULL;
+    estimate ratio = unit ? cell_ratio(one, unit) : (estimate){0};
+    table_add(t, !unit           ? ""
+                 : one == unit   ? "1x"
+                 : is_tie(ratio) ? "tie"
+                                 : format("%sx", figure(ratio.median)));
 }
 
 const char *interval_text(estimate e) {
     return format("%s to %s", figure(e.low), figure(e.high));
 }
 
-static double time_on(const bench_case *c, const backend *b) {
+case_list cases_of(const run *r, const char *family) {
+    case_list cases = {0};
+    LIST_FOR_EACH (c, r->cases)
+        if (same(c->family, family))
+            LIST_ADD(cases, c);
+    return cases;
+}
+
+words families(const run *r) {
+    words names = {0};
+    LIST_FOR_EACH (c, r->cases)
+        add_once(&names, c->family);
+    return names;
+}
+
+const char *name_in_family(const bench_case *c) {
+    return c->name + strlen(c->family) + 1;
+}
+
+static double time_on(const bench_case *c, const strategy *b) {
     const cell *one = timed_cell(c, b);
     return one ? one->ns.median : INFINITY;
 }
 
-backend_list ranked(const run *r, case_list cases) {
-    backend_list order = {0};
-    LIST_FOR_EACH (b, r->backends) {
+strategy_list ranked(const run *r, case_list cases) {
+    strategy_list order = {0};
+    LIST_FOR_EACH (b, r->strategies) {
         bool entered = false;
         LIST_FOR_EACH (c, cases)
             entered = entered || find_cell(c, b->name);
         if (!entered || b->status == STATUS_SKIPPED)
             continue;
         LIST_ADD(order, b);
-        backend **at = &order.items[order.count - 1];
+        strategy **at = &order.items[order.count - 1];
         for (; at > order.items && time_on(cases.items[0], at[-1]) > time_on(cases.items[0], b);
              at--)
             at[0] = at[-1];
@@ -42,8 +70,8 @@ backend_list ranked(const run *r, case_list cases) {
     return order;
 }
 
-static const char *remark(const cell *one, bool with_memory) {
-    if (one->backend->status != STATUS_OK) /* said once, for the whole run */
+static const char *remark_on(const cell *one, bool with_memory) {
+    if (one->strategy->status != STATUS_OK) /* said once, for the whole run */
         return NULL;
     return one->status == STATUS_OK ? (with_memory ? one->note : NULL)
                                     : format("%s: %s", status_name(one->status), one->reason);
@@ -51,29 +79,22 @@ static const char *remark(const cell *one, bool with_memory) {
 
 /* One note for each remark, naming all the backends and cases that share it. */
 void explain_cells(table *t, case_list cases, bool with_memory) {
-    words said = {0};
-    LIST_FOR_EACH (c, cases)
+    remarks who = {0}, where = {0};
+    LIST_FOR_EACH (c, cases) {
         if (c->note)
             LIST_ADD(t->notes, format("%s: %s.", c->name, c->note));
-    LIST_FOR_EACH (c, cases)
-        LIST_FOR_EACH (first, c->cells) {
-            const char *text = remark(first, with_memory);
-            if (!text || contains(said, text))
-                continue;
-            LIST_ADD(said, text);
-            words who = {0}, where = {0};
-            LIST_FOR_EACH (other, cases)
-                LIST_FOR_EACH (one, other->cells) {
-                    if (!same(remark(one, with_memory), text))
-                        continue;
-                    if (!contains(who, one->backend->name))
-                        LIST_ADD(who, one->backend->name);
-                    if (!contains(where, other->name))
-                        LIST_ADD(where, other->name);
-                }
-            LIST_ADD(t->notes,
-                     format("%s%s, %s.", join_in_prose(who),
-                            where.count < cases.count ? format(" on %s", join_in_prose(where)) : "",
-                            text));
+        LIST_FOR_EACH (one, c->cells) {
+            const char *text = remark_on(one, with_memory);
+            if (text) {
+                add_remark(&who, text, one->strategy->name);
+                add_remark(&where, text, c->name);
+            }
         }
+    }
+    for (size_t i = 0; i < who.count; i++) {
+        words on = where.items[i]->names;
+        LIST_ADD(t->notes, format("%s%s, %s.", join_in_prose(who.items[i]->names),
+                                  on.count < cases.count ? format(" on %s", join_in_prose(on)) : "",
+                                  who.items[i]->text));
+    }
 }

@@ -13,21 +13,27 @@ void compose_expressiveness(run *r);
 void compose_speed(run *r);
 /* set_up.c: the machine, the backends, and what was left out. */
 void compose_set_up(run *r);
+/* builds.c: how the programs that ran were built. compose_set_up calls it. */
+void compose_builds(run *r);
 
 /* The case that the ladder is drawn from, or NULL. */
 const bench_case *ladder_case(const run *r);
 
-/* A cell's time, or its status; "" where there is no cell. */
-const char *time_text(const cell *one);
-/* "7.90x" against r->against, "tie", or "" where there is no ratio. */
-const char *ratio_text(const run *r, const bench_case *c, const cell *one);
+/* The rest is cell_text.c. These two add to a table's last row, and take NULL for a blank. */
+
+/* The cell's time, or its status. */
+void add_time(table *t, const cell *one);
+/* "7.90x" against r->against, or "tie". */
+void add_ratio(const run *r, table *t, const cell *one);
 const char *interval_text(estimate e);
 
-typedef LIST(bench_case) case_list;
-typedef LIST(backend) backend_list;
+case_list cases_of(const run *r, const char *family);
+words families(const run *r);
+/* "100" for ring/100. */
+const char *name_in_family(const bench_case *c);
 
-/* The backends with a cell in any of the cases, fastest on the first case first. */
-backend_list ranked(const run *r, case_list cases);
+/* The strategies with a cell in any of the cases, fastest on the first case first. */
+strategy_list ranked(const run *r, case_list cases);
 /* Adds to the table's notes what the input was, and why cells are empty. */
 void explain_cells(table *t, case_list cases, bool with_memory);
 

@@ -1,5 +1,4 @@
 /* The cells in forms that other tools already read. */
-#include "discover/machine.h"
 #include "outputs.h"
 #include "util/json.h"
 
@@ -37,7 +36,7 @@ void write_csv(const run *r, FILE *to) {
           to);
     LIST_FOR_EACH (c, r->cases)
         LIST_FOR_EACH (one, c->cells) {
-            const char *names[] = {c->name, one->backend->name, status_name(one->status), c->unit};
+            const char *names[] = {c->name, one->strategy->name, status_name(one->status), c->unit};
             for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
                 fputs(i ? "," : "", to);
                 write_field(names[i], to);
@@ -55,7 +54,7 @@ void write_csv(const run *r, FILE *to) {
 
 /* One entry a cell, with its median, since dashboards key their series by name. */
 static void write_benchmark(json *j, const bench_case *c, const cell *one) {
-    const char *name = format("%s/%s", c->name, one->backend->name);
+    const char *name = format("%s/%s", c->name, one->strategy->name);
     json_open(j, NULL, '{');
     json_text(j, "name", name);
     json_text(j, "run_name", name);
@@ -79,7 +78,7 @@ void write_google_benchmark(const run *r, FILE *to) {
     json_open(j, "context", '{');
     json_text(j, "date", r->started);
     json_text(j, "executable", "corobench");
-    json_number(j, "num_cpus", strtod(machine_fact(r, "cpus"), NULL));
+    json_number(j, "num_cpus", strtod(field(&r->machine, "cpus"), NULL));
     json_text(j, "library_build_type", "release");
     json_close(j, '}');
     json_open(j, "benchmarks", '[');

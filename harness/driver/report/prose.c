@@ -1,5 +1,4 @@
 /* A run for people to read: on the terminal and in Markdown. */
-#include "discover/machine.h"
 #include "outputs.h"
 
 static void print_sentences(const char *prefix, words sentences, FILE *to) {
@@ -10,8 +9,9 @@ static void print_sentences(const char *prefix, words sentences, FILE *to) {
 }
 
 static const char *set_up_in_a_line(const run *r) {
-    return format("%s; %s; %s; %s %s", machine_fact(r, "cpu"), machine_fact(r, "kernel"),
-                  machine_fact(r, "libc"), machine_fact(r, "compiler"), machine_fact(r, "cflags"));
+    const record *m = &r->machine;
+    return format("%s; %s; %s; %s %s", field(m, "cpu"), field(m, "kernel"), field(m, "libc"),
+                  field_or(m, "compiler", "unknown"), field_or(m, "cflags", ""));
 }
 
 /* The headline follows the first table, and closes the output if that has scrolled away. */

@@ -1,5 +1,4 @@
 #include "compose.h"
-#include "contract.h"
 #include "outputs.h"
 #include "util/json.h"
 
@@ -12,22 +11,28 @@ enum { FORMAT = 1 };
     LIST_FOR_EACH (item, list)                                                                     \
         for (bool open = (json_open(j, NULL, '{'), true); open; json_close(j, '}'), open = false)
 
+#define WRITE_ALL(j, key, list, write)                                                             \
+    do {                                                                                           \
+        json_open(j, key, '[');                                                                    \
+        EACH_OBJECT(j, item, list) write(j, item);                                                 \
+        json_close(j, ']');                                                                        \
+    } while (0)
+
 static void write_interval(json *j, estimate e) {
     json_numbers(j, "ci95", (double[]){e.low, e.high}, 2);
 }
 
-static void write_backend(json *j, const backend *b) {
-    words capabilities = {0};
-#define ADD_IF_DECLARED(bit, name, lack)                                                           \
-    if (b->capabilities & (bit))                                                                   \
-        LIST_ADD(capabilities, name);
-    CORO_EACH_CAPABILITY(ADD_IF_DECLARED)
+static void write_backend(json *j, const strategy *b) {
     json_text(j, "name", b->name);
     json_text(j, "about", b->about);
     json_bool(j, "baseline", b->baseline);
+    json_bool(j, "variant", b->variant);
+    json_text(j, "role", b->role);
+    json_text(j, "colour", b->style.count > 0 ? format("#%s", b->style.items[0]) : NULL);
+    json_text(j, "marker", b->style.count > 1 ? b->style.items[1] : NULL);
     json_text(j, "status", status_name(b->status));
     json_text(j, "reason", b->reason);
-    json_texts(j, "capabilities", capabilities);
+    json_texts(j, "capabilities", capability_names(b->capabilities));
     json_text(j, "safety", b->safety);
 }
 
@@ -39,18 +44,20 @@ static void write_case(json *j, const bench_case *c) {
     json_text(j, "note", c->note);
     json_text(j, "memory_unit", c->memory_unit);
     json_text(j, "series", c->series);
-    json_number(j, "x", c->series ? c->x : NAN);
+    json_number(j, "x", c->series ? c->size : NAN);
+    json_text(j, "x_counts", counts_live_units(c) ? c->memory_unit : NULL);
 }
 
 static void write_cell(json *j, const bench_case *c, const cell *one) {
     json_text(j, "workload", c->name);
-    json_text(j, "backend", one->backend->name);
+    json_text(j, "backend", one->strategy->name);
     json_text(j, "status", status_name(one->status));
     json_text(j, "unit", c->unit);
     if (one->status != STATUS_OK) {
         json_text(j, "reason", one->reason);
         return;
     }
+    json_text(j, "program", one->worker->name);
     json_number(j, "ns", one->ns.median);
     write_interval(j, one->ns);
     json_numbers(j, "samples", one->samples, one->rounds);
@@ -74,8 +81,8 @@ static void write_ratios(json *j, const run *r, const bench_case *c) {
     EACH_OBJECT(j, one, others) {
         estimate ratio = cell_ratio(one, unit);
         json_text(j, "workload", c->name);
-        json_text(j, "backend", one->backend->name);
-        json_text(j, "against", unit->backend->name);
+        json_text(j, "backend", one->strategy->name);
+        json_text(j, "against", unit->strategy->name);
         json_number(j, "ratio", ratio.median);
         write_interval(j, ratio);
         json_bool(j, "tie", is_tie(ratio));
@@ -83,7 +90,7 @@ static void write_ratios(json *j, const run *r, const bench_case *c) {
 }
 
 static void write_point(json *j, const sweep_point *point) {
-    json_text(j, "workload", point->workload);
+    json_text(j, "workload", point->of->name);
     json_number(j, "work_ns", point->work_ns);
     json_number(j, "ratio", point->ratio.median);
     write_interval(j, point->ratio);
@@ -107,32 +114,59 @@ static void write_probe(json *j, const probe *p) {
 static void write_finding(json *j, const finding *f) {
     json_text(j, "probe", f->probe->name);
     json_text(j, "backend", f->backend->name);
-    json_text(j, "verdict", f->verdict);
-    json_text(j, "detail", f->detail ? f->detail : "");
+    json_text(j, "verdict", verdict_name(f->verdict));
+    json_bool(j, "breaks_claim", f->breaks_claim);
+    json_text(j, "detail", f->detail);
+}
+
+static void write_programs(json *j, const char *key, const run *r) {
+    program_list ran = {0};
+    LIST_FOR_EACH (p, r->programs)
+        if (p->has_run)
+            LIST_ADD(ran, p);
+    words settings = WORDS("compiler", "cflags", "ldflags", "commit");
+    json_open(j, key, '[');
+    EACH_OBJECT(j, p, ran) {
+        json_text(j, "program", p->name);
+        json_text(j, "backend", p->backend);
+        LIST_FOR_EACH (setting, settings)
+            json_text(j, setting, p->built ? field_or(p->built, setting, "") : NULL);
+    }
+    json_close(j, ']');
+}
+
+static void write_verdict_cell(json *j, const verdict_cell *place) {
+    json_number(j, "row", (double)place->row);
+    json_number(j, "column", (double)place->column);
+    json_text(j, "verdict", verdict_name(place->verdict));
 }
 
 static void write_table(json *j, const table *t) {
+    static const char *const kind_names[] = {[COLUMN_TEXT] = "text",
+                                             [COLUMN_STRATEGY] = "strategy",
+                                             [COLUMN_NUMBER] = "number",
+                                             [COLUMN_PROSE] = "prose"};
+    words kinds = {0};
+    for (size_t i = 0; i < t->columns.count; i++)
+        LIST_ADD(kinds, kind_names[table_column_kind(t, i)]);
     json_text(j, "id", t->id);
     json_text(j, "section", t->section);
     json_text(j, "title", t->title);
+    json_text(j, "family", t->family);
+    json_bool(j, "leading", t->leading);
     json_texts(j, "columns", t->columns);
+    json_texts(j, "kinds", kinds);
     json_open(j, "rows", '[');
     LIST_FOR_EACH (row, t->rows) {
         json_open(j, NULL, '[');
         for (size_t i = 0; i < t->columns.count; i++)
-            json_text(j, NULL, i < row->count && row->items[i] ? row->items[i] : "");
+            json_text(j, NULL, table_cell(row, i));
         json_close(j, ']');
     }
     json_close(j, ']');
+    WRITE_ALL(j, "verdicts", t->verdicts, write_verdict_cell);
     json_texts(j, "notes", t->notes);
 }
-
-#define WRITE_ALL(j, key, list, write)                                                             \
-    do {                                                                                           \
-        json_open(j, key, '[');                                                                    \
-        EACH_OBJECT(j, item, list) write(j, item);                                                 \
-        json_close(j, ']');                                                                        \
-    } while (0)
 
 static void write_measurements(json *j, const run *r) {
     json_open(j, "cells", '[');
@@ -157,8 +191,8 @@ void write_results_json(const run *r, FILE *to) {
     json_text(j, "started", r->started);
     json_text(j, "mode", r->mode);
     json_open(j, "machine", '{');
-    LIST_FOR_EACH (f, r->machine)
-        json_text(j, f->key, f->value);
+    for (size_t i = 0; i < r->machine.keys.count; i++)
+        json_text(j, r->machine.keys.items[i], r->machine.values.items[i]);
     json_close(j, '}');
     json_text(j, "against", r->against ? r->against->name : NULL);
     json_text(j, "threads", r->threads ? r->threads->name : NULL);
@@ -168,7 +202,10 @@ void write_results_json(const run *r, FILE *to) {
     WRITE_ALL(j, "advice", r->advice, write_advice);
     json_texts(j, "warnings", r->warnings);
     json_texts(j, "left_out", r->left_out);
-    WRITE_ALL(j, "backends", r->backends, write_backend);
+    WRITE_ALL(j, "backends", r->strategies, write_backend);
+    write_programs(j, "programs", r);
+    if (r->base)
+        write_programs(j, "base_programs", r->base);
     WRITE_ALL(j, "workloads", r->cases, write_case);
     write_measurements(j, r);
     WRITE_ALL(j, "probes", r->probes, write_probe);

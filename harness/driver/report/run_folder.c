@@ -1,49 +1,37 @@
 #include "run_folder.h"
 #include "outputs.h"
+#include "publish.h"
 #include "scripts.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <signal.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define RUNS "results/runs"
 
-static void make_folders(const char *path) {
-    char *partial = format("%s/", path);
-    for (char *slash = partial; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (mkdir(partial, 0777) != 0 && errno != EEXIST)
-            die("cannot make the folder %s: %s", partial, strerror(errno));
-        *slash = '/';
-    }
-}
-
-static bool exists(const char *folder, const char *name) {
-    return access(format("%s/%s", folder, name), F_OK) == 0;
-}
+static const struct {
+    const char *name;
+    void (*write)(const run *, FILE *);
+} outputs[] = {{"results.md", write_markdown},
+               {"results.csv", write_csv},
+               {"benchmark.json", write_google_benchmark},
+               {"results.json", write_results_json}};
+enum { OUTPUTS = sizeof outputs / sizeof *outputs };
 
 void check_run_folder(const options *o) {
-    const char *folder = o->out ? o->out : RUNS;
-    if (!*folder)
-        die("--out needs the name of a folder");
-    make_folders(folder);
-    if (access(format("%s/.", folder), W_OK) != 0)
-        die("cannot write in %s: %s", folder, strerror(errno));
-    bool has_our_names = exists(folder, "index.html") || exists(folder, "plots") ||
-                         exists(folder, "results.md") || exists(folder, "results.csv") ||
-                         exists(folder, "results.json") || exists(folder, "benchmark.json");
-    const char *earlier = read_file(format("%s/results.json", folder));
-    if (has_our_names && !(earlier && strstr(earlier, "\"paper_ratio\"")))
-        die("%s holds files that a run would overwrite, and is not an earlier run", folder);
+    make_folder(o->out ? o->out : RUNS);
+    if (!o->out)
+        return;
+    for (size_t i = 0; i < OUTPUTS; i++)
+        check_replaceable(o->out, outputs[i].name);
+    check_replaceable(o->out, "index.html");
 }
 
 static const char *new_folder(const char *started) {
-    char *name = format("%s", started);
-    for (char *colon; (colon = strchr(name, ':'));) /* which scp and Windows cannot take */
-        *colon = '-';
+    const char *name = join(split(started, ':'), "-"); /* scp and Windows cannot take colons */
     for (int attempt = 1;; attempt++) {
         const char *folder =
             attempt == 1 ? format(RUNS "/%s", name) : format(RUNS "/%s-%d", name, attempt);
@@ -54,63 +42,62 @@ static const char *new_folder(const char *started) {
     }
 }
 
-/* Left from an earlier run in the same folder, they would show its figures. */
-static void remove_drawings(const char *folder) {
-    unlink(format("%s/index.html", folder));
-    DIR *plots = opendir(format("%s/plots", folder));
-    for (struct dirent *entry; plots && (entry = readdir(plots));)
-        if (same(strrchr(entry->d_name, '.'), ".svg"))
-            unlinkat(dirfd(plots), entry->d_name, 0);
-    if (plots)
-        closedir(plots);
-}
-
-/* All are written before any takes its name, so a full disk spoils no earlier run. */
-static void write_files(const run *r, const char *folder) {
-    static const struct {
-        const char *name;
-        void (*write)(const run *, FILE *);
-    } files[] = {{"results.md", write_markdown},
-                 {"results.csv", write_csv},
-                 {"benchmark.json", write_google_benchmark},
-                 {"results.json", write_results_json}};
-    enum { COUNT = sizeof files / sizeof *files };
-    const char *drafts[COUNT];
-    for (size_t i = 0; i < COUNT; i++) {
-        drafts[i] = format("%s/.%s.draft", folder, files[i].name);
-        FILE *to = fopen(drafts[i], "we");
-        if (to)
-            files[i].write(r, to);
-        if (!to || ferror(to) | fclose(to))
-            die("cannot write %s/%s: %s", folder, files[i].name, strerror(errno));
+static void write_outputs(const run *r, const char *folder) {
+    record files = {0};
+    for (size_t i = 0; i < OUTPUTS; i++) {
+        char *text;
+        size_t size;
+        FILE *to = allocated(open_memstream(&text, &size));
+        outputs[i].write(r, to);
+        add_field(&files, outputs[i].name, allocated(ferror(to) | fclose(to) ? NULL : text));
     }
-    remove_drawings(folder);
-    for (size_t i = 0; i < COUNT; i++)
-        if (rename(drafts[i], format("%s/%s", folder, files[i].name)) != 0)
-            die("cannot write %s/%s: %s", folder, files[i].name, strerror(errno));
+    publish(folder, &files);
 }
 
+/* Anything there but a link to a run is the user's. */
 static void point_latest_at(const char *folder) {
-    const char *draft = format("%s.%d", LATEST_RUN, (int)getpid());
+    char target[PATH_MAX] = "";
+    if (readlink(LATEST_RUN, target, sizeof target - 1) < 0 ? errno != ENOENT
+                                                            : !starts_with(target, "runs/")) {
+        fprintf(stderr, "corobench: %s is not our link to a run, and is left as it is\n",
+                LATEST_RUN);
+        return;
+    }
+    const char *draft = format("%s/latest.draft", folder);
     if (symlink(strchr(folder, '/') + 1, draft) != 0 || rename(draft, LATEST_RUN) != 0)
-        fprintf(stderr, "corobench: cannot update %s: %s\n", LATEST_RUN, strerror(errno));
-    unlink(draft);
+        die("cannot update %s: %s", LATEST_RUN, strerror(errno));
 }
 
 void write_run_folder(const run *r) {
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before); /* an interrupt waits the moment that this takes */
     const char *folder = r->options.out ? r->options.out : new_folder(r->started);
-    write_files(r, folder);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-
-    const char *trouble = draw_report(r->home, folder);
+    write_outputs(r, folder);
+    drawings drawn = draw(r->build_folder, folder);
+    if (drawn.is_error)
+        die("the results are in %s, but there are no plots and no page: %s", folder, drawn.trouble);
+    if (!drawn.trouble)
+        publish(folder, &drawn.files);
     if (!r->options.out)
         point_latest_at(folder);
     fputc('\n', stdout);
-    if (trouble)
-        print_folded("Left out: ", format("the plots and the page: %s", trouble), stdout);
-    print_folded("", format("Written to %s%s", folder, trouble ? "" : "; open index.html there."),
+    if (drawn.trouble)
+        print_folded("Left out: ", format("the plots and the page: %s", drawn.trouble), stdout);
+    print_folded("",
+                 format("Written to %s%s", folder, drawn.trouble ? "" : "; open index.html there."),
                  stdout);
+}
+
+void redraw_run(const run *r, const char *stored) {
+    bool is_folder = access(format("%s/.", stored), F_OK) == 0;
+    const char *results = is_folder ? format("%s/results.json", stored) : stored;
+    const char *folder = r->options.out ? r->options.out : folder_of(results);
+    drawings drawn = draw(r->build_folder, results);
+    if (drawn.trouble)
+        die("no plots and no page: %s", drawn.trouble);
+    if (is_our_file(folder, "results.json") &&
+        !same(read_file(format("%s/results.json", folder)), read_file(results)))
+        die("%s holds another run, whose page and plots these would replace. Name another folder "
+            "with --out (OUT= to make)",
+            folder);
+    publish(folder, &drawn.files);
+    printf("Drew %s/index.html\n", folder);
 }

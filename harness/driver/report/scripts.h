@@ -2,10 +2,19 @@
 #ifndef SCRIPTS_H
 #define SCRIPTS_H
 
-/* Returns NULL, or why there are no plots and no page. */
-const char *draw_report(const char *home, const char *folder);
+#include "util/record.h"
+
+typedef struct {
+    record files;        /* the text of the page and of each plot, by its path in a run folder */
+    const char *trouble; /* why there are none, or NULL */
+    bool is_error;       /* and not only something that this machine lacks */
+} drawings;
+
+/* `stored` is a run folder or a results file. */
+drawings draw(const char *build_folder, const char *stored);
 
 /* Becomes the comparison. */
-__attribute__((noreturn)) void compare_runs(const char *home, const char *old, const char *new);
+__attribute__((noreturn)) void compare_runs(const char *build_folder, const char *old,
+                                            const char *new);
 
 #endif

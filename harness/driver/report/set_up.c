@@ -2,19 +2,20 @@
 
 static void add_strategy_table(run *r) {
     table *t = add_table(r, "set-up", "strategies", "The strategies");
-    t->columns = split("name,what it is", ',');
+    t->columns = WORDS("name", "what it is");
+    t->strategy_column = "name";
     t->long_form = r->options.quick;
-    LIST_FOR_EACH (b, r->backends) {
+    LIST_FOR_EACH (b, r->strategies) {
         bool entered = !b->baseline;
         LIST_FOR_EACH (c, r->cases)
             entered = entered || find_cell(c, b->name);
         if (entered)
-            LIST_ADD(*table_add_row(t, b->name), b->about);
+            table_add_row(t, WORDS(b->name, b->about));
     }
 }
 
 static void list_left_out(run *r) {
-    LIST_FOR_EACH (b, r->backends) {
+    LIST_FOR_EACH (b, r->strategies) {
         if (b->status == STATUS_SKIPPED)
             LIST_ADD(r->left_out, format("%s: %s.", b->name, b->reason));
         else if (b->status == STATUS_FAILED)
@@ -25,17 +26,18 @@ static void list_left_out(run *r) {
     }
     LIST_FOR_EACH (c, r->cases)
         LIST_FOR_EACH (one, c->cells)
-            if (one->status == STATUS_FAILED && one->backend->status == STATUS_OK)
+            if (one->status == STATUS_FAILED && one->strategy->status == STATUS_OK)
                 LIST_ADD(r->warnings,
-                         format("%s failed on %s: %s.", one->backend->name, c->name, one->reason));
+                         format("%s failed on %s: %s.", one->strategy->name, c->name, one->reason));
 }
 
 void compose_set_up(run *r) {
+    compose_builds(r);
     add_strategy_table(r);
     table *t = add_table(r, "set-up", "machine", "The machine");
-    t->columns = split("what,value", ',');
+    t->columns = WORDS("what", "value");
     t->long_form = true;
-    LIST_FOR_EACH (f, r->machine)
-        LIST_ADD(*table_add_row(t, f->key), f->value);
+    for (size_t i = 0; i < r->machine.keys.count; i++)
+        table_add_row(t, WORDS(r->machine.keys.items[i], r->machine.values.items[i]));
     list_left_out(r);
 }

@@ -1,21 +1,14 @@
-#include "../../worker/case_flags.h"
 #include "compose.h"
-#include "contract.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static case_list flagged(const run *r, unsigned flag) {
-    case_list cases = {0};
-    LIST_FOR_EACH (c, r->cases)
-        if (c->flags & flag)
-            LIST_ADD(cases, c);
-    return cases;
-}
-
 /* With none of the headline cases chosen, the first that were stand in. */
 static case_list headline_cases(const run *r) {
-    case_list cases = flagged(r, CASE_HEADLINE);
+    case_list cases = {0};
+    LIST_FOR_EACH (c, r->cases)
+        if (c->is_headline)
+            LIST_ADD(cases, c);
     if (!cases.count)
         for (size_t i = 0; i < r->cases.count && i < 3; i++)
             LIST_ADD(cases, r->cases.items[i]);
@@ -27,12 +20,19 @@ const bench_case *ladder_case(const run *r) {
 }
 
 static bool has_both_sides(const run *r) {
-    return r->against && r->threads && r->against->capabilities & CORO_SAME_THREAD;
+    return r->against && r->threads && !is_kernel_thread(r->against);
+}
+
+static const cell *baseline_cell(const bench_case *c, const char *role) {
+    LIST_FOR_EACH (one, c->cells)
+        if (one->strategy->baseline && same(one->strategy->role, role) && one->status == STATUS_OK)
+            return one;
+    return NULL;
 }
 
 /* Where threads are usually written another way than as coroutines, that way is the fair rival. */
 static const cell *threads_cell(const run *r, const bench_case *c) {
-    const cell *idiomatic = timed_cell(c, find_backend(r, "blocking-threads"));
+    const cell *idiomatic = baseline_cell(c, ROLE_THREADS);
     return idiomatic ? idiomatic : timed_cell(c, r->threads);
 }
 
@@ -44,21 +44,21 @@ static bool threads_ratio(const run *r, const bench_case *c, estimate *ratio) {
     return true;
 }
 
-/* The work in an item is what it takes with no switch at all: by callback. */
+/* The work in an item is what it takes with no switch at all, by a plain call. */
 static sweep_point *point_of(const run *r, const bench_case *c) {
-    const cell *work = timed_cell(c, find_backend(r, "callback"));
+    const cell *work = baseline_cell(c, ROLE_CALL);
     estimate ratio;
     if (!work || !threads_ratio(r, c, &ratio))
         return NULL;
-    return NEW(sweep_point, c->name, work->ns.median, ratio);
+    return NEW(sweep_point, c, work->ns.median, ratio);
 }
 
 static void find_crossing(run *r) {
     LIST_FOR_EACH (c, r->cases) {
         sweep_point *point = point_of(r, c);
-        if (point && c->flags & CASE_SWEEP)
+        if (point && c->is_sweep)
             LIST_ADD(r->sweep, point);
-        if (point && c->flags & CASE_MARK)
+        if (point && c->is_mark)
             LIST_ADD(r->marks, point);
     }
     size_t count = r->sweep.count;
@@ -75,9 +75,13 @@ static void say_ratios(run *r, case_list cases) {
     words parts = {0};
     LIST_FOR_EACH (c, cases) {
         estimate ratio;
-        if (threads_ratio(r, c, &ratio))
-            LIST_ADD(parts, format("%s:1 on %s (%s)", figure(ratio.median), c->name,
-                                   interval_text(ratio)));
+        if (!threads_ratio(r, c, &ratio))
+            continue;
+        const strategy *rival = threads_cell(r, c)->strategy;
+        LIST_ADD(
+            parts,
+            format("%s:1 on %s (%s%s)", figure(ratio.median), c->name, interval_text(ratio),
+                   rival == r->threads ? "" : format(", with %s as the threads", rival->name)));
     }
     if (parts.count)
         LIST_ADD(
@@ -103,21 +107,22 @@ static void say_crossing(run *r) {
         format("%s The paper gives no workload, so this does not say what it measured.", found));
 }
 
-static void say_other_marks(run *r) {
-    if (!has_both_sides(r))
-        return;
+static void say_other_marks(run *r, case_list already_said) {
     LIST_FOR_EACH (mark, r->marks) {
-        const bench_case *c = find_case(r, mark->workload);
-        if (!(c->flags & CASE_HEADLINE) && flagged(r, CASE_HEADLINE).count)
+        const bench_case *c = mark->of;
+        bool said = false;
+        LIST_FOR_EACH (other, already_said)
+            said |= other == c;
+        if (!said)
             LIST_ADD(r->headline,
                      format("On %s, where each %s takes %s ns anyway, %s against %s is %s:1 (%s).",
                             c->name, c->unit, figure(mark->work_ns),
-                            threads_cell(r, c)->backend->name, r->against->name,
+                            threads_cell(r, c)->strategy->name, r->against->name,
                             figure(mark->ratio.median), interval_text(mark->ratio)));
     }
 }
 
-static bool enters_all(const backend *b, case_list cases) {
+static bool enters_all(const strategy *b, case_list cases) {
     LIST_FOR_EACH (c, cases)
         if (!find_cell(c, b->name))
             return false;
@@ -125,16 +130,16 @@ static bool enters_all(const backend *b, case_list cases) {
 }
 
 static void add_rows(const run *r, table *t, case_list cases) {
-    backend_list order = ranked(r, cases);
+    strategy_list order = ranked(r, cases);
     LIST_FOR_EACH (b, order) {
         if (b->baseline && !enters_all(b, cases))
             continue;
-        words *row = table_add_row(t, b->name);
+        table_add_row(t, WORDS(b->name));
         LIST_FOR_EACH (c, cases) {
-            LIST_ADD(*row, time_text(find_cell(c, b->name)));
-            LIST_ADD(*row, ratio_text(r, c, find_cell(c, b->name)));
+            add_time(t, find_cell(c, b->name));
+            add_ratio(r, t, find_cell(c, b->name));
         }
-        LIST_ADD(*row, b->safety);
+        table_add(t, b->safety);
     }
 }
 
@@ -145,7 +150,8 @@ void compose_summary(run *r) {
         return;
     table *t = add_table(r, "summary", "summary", NULL);
     words units = {0};
-    LIST_ADD(t->columns, "strategy");
+    t->leading = true;
+    t->strategy_column = LIST_ADD(t->columns, "strategy");
     LIST_FOR_EACH (c, cases) {
         LIST_ADD(t->columns, c->name);
         LIST_ADD(t->columns, "ratio");
@@ -159,5 +165,5 @@ void compose_summary(run *r) {
     explain_cells(t, cases, false);
     say_ratios(r, cases);
     say_crossing(r);
-    say_other_marks(r);
+    say_other_marks(r, cases);
 }

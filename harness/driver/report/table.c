@@ -4,15 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TERMINAL_WIDTH = 100 };
+enum { TERMINAL_WIDTH = 100, LONGEST_LABEL = 26 };
 
-words *table_add_row(table *t, const char *first) {
-    words *row = LIST_ADD(t->rows, NEW(words, 0));
-    LIST_ADD(*row, first);
-    return row;
+void table_add_row(table *t, words cells) {
+    LIST_ADD(t->rows, NEW(words, cells.items, cells.count));
 }
 
-static const char *cell_at(const words *row, size_t column) {
+void table_add(table *t, const char *text) {
+    LIST_ADD(*t->rows.items[t->rows.count - 1], text);
+}
+
+void table_add_verdict(table *t, const char *text, verdict shown_as) {
+    size_t row = t->rows.count - 1;
+    LIST_ADD(t->verdicts, NEW(verdict_cell, row, t->rows.items[row]->count, shown_as));
+    table_add(t, text);
+}
+
+const char *table_cell(const words *row, size_t column) {
     return column < row->count && row->items[column] ? row->items[column] : "";
 }
 
@@ -29,31 +37,33 @@ static void print_visibly(const char *text, FILE *to) {
         fputc(iscntrl((unsigned char)*text) ? '?' : *text, to);
 }
 
-static bool holds_figures(const table *t, size_t column) {
-    size_t figures = 0;
+column_kind table_column_kind(const table *t, size_t column) {
+    if (same(t->columns.items[column], t->strategy_column))
+        return COLUMN_STRATEGY;
+    bool has_figures = false;
     LIST_FOR_EACH (row, t->rows) {
-        const char *text = cell_at(row, column);
-        if (width_of(text) > 26)
-            return false;
-        figures += isdigit((unsigned char)*text) != 0;
+        const char *text = table_cell(row, column);
+        if (width_of(text) > LONGEST_LABEL)
+            return COLUMN_PROSE;
+        has_figures |= isdigit((unsigned char)*text) != 0;
     }
-    return column > 0 && figures > 0;
+    return column > 0 && has_figures ? COLUMN_NUMBER : COLUMN_TEXT;
 }
 
 static int column_width(const table *t, size_t column) {
     int width = width_of(t->columns.items[column]);
     LIST_FOR_EACH (row, t->rows)
-        if (width_of(cell_at(row, column)) > width)
-            width = width_of(cell_at(row, column));
+        if (width_of(table_cell(row, column)) > width)
+            width = width_of(table_cell(row, column));
     return width;
 }
 
 static void print_row(const table *t, const words *row, size_t from, size_t until, FILE *to) {
     int owed = 0;
     for (size_t column = 0; column < until; column = column ? column + 1 : from) {
-        const char *text = cell_at(row, column);
+        const char *text = table_cell(row, column);
         int padding = column_width(t, column) - width_of(text);
-        bool right = holds_figures(t, column);
+        bool right = table_column_kind(t, column) == COLUMN_NUMBER;
         owed += right ? padding : 0;
         if (*text) {
             fprintf(to, "%*s", owed, "");
@@ -124,7 +134,7 @@ void write_markdown_text(const char *text, FILE *to) {
 static void write_markdown_row(const table *t, const words *row, FILE *to) {
     for (size_t column = 0; column < t->columns.count; column++) {
         fputs("| ", to);
-        write_markdown_text(cell_at(row, column), to);
+        write_markdown_text(table_cell(row, column), to);
         fputc(' ', to);
     }
     fputs("|\n", to);
@@ -136,7 +146,7 @@ void table_write_markdown(const table *t, FILE *to) {
     fputs("\n\n", to);
     write_markdown_row(t, &t->columns, to);
     for (size_t column = 0; column < t->columns.count; column++)
-        fputs(holds_figures(t, column) ? "|--:" : "|---", to);
+        fputs(table_column_kind(t, column) == COLUMN_NUMBER ? "|--:" : "|---", to);
     fputs("|\n", to);
     LIST_FOR_EACH (row, t->rows)
         write_markdown_row(t, row, to);

@@ -4,77 +4,63 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SECONDS_TO_DESCRIBE = 30 };
-
-survey *survey_of(const run *r) {
-    static LIST(survey) surveys;
-    LIST_FOR_EACH (known, surveys)
-        if (known->run == r)
-            return known;
-    return LIST_ADD(surveys, NEW(survey, .run = r));
+const record *declared(const subject *s, const probe *p) {
+    return find_record(s->description.records, "probe", p->name);
 }
 
-/* Every probe's lines have the same keys, so the first match after its name is its own. */
-static const char *lines_of(const char *description, const char *name) {
-    return description ? strstr(description, format("\nprobe=%s\n", name)) : NULL;
-}
-
-const char *declared(const subject *s, const probe *p, const char *key) {
-    return value_after(lines_of(s->description, p->name), format("%s=", key));
-}
-
-static subject *meet(survey *all, backend *b) {
-    subject *s = NEW(subject, .backend = b, .verdict = "error", .reason = b->reason);
+static subject *ask_backend(const run *r, strategy *b) {
+    subject *s = NEW(subject, .backend = b, .prober = find_program(r, b, "prober"));
     if (b->status != STATUS_OK) {
-        s->verdict = b->status == STATUS_FAILED ? "error" : "skipped";
+        s->otherwise =
+            (observation){b->status == STATUS_FAILED ? VERDICT_ERROR : VERDICT_SKIPPED, b->reason};
         return s;
     }
-    outcome answer =
-        ask_prober(b, &(setting){.program = "prober"}, WORDS("describe"), SECONDS_TO_DESCRIBE);
-    const char *capabilities = value_after(answer.out, "capabilities=");
-    if (!succeeded(answer) || !capabilities) {
-        s->reason = format("its prober, which `make safety` builds, %s", describe_failure(answer));
+    s->description =
+        s->prober ? describe_program(s->prober) : (description){.trouble = "is missing"};
+    if (s->description.trouble) {
+        s->otherwise =
+            (observation){VERDICT_ERROR, format("its prober, which `make safety` builds, %s",
+                                                s->description.trouble)};
         return s;
     }
-    s->description = answer.out;
-    b->capabilities = (unsigned)strtoul(capabilities, NULL, 10);
-    find_builds(all, s);
+    b->capabilities = capabilities_named(field_words(s->description.head, "capabilities"));
+    find_builds(r, s);
     return s;
 }
 
-static const char *required(const subject *s, const probe *p, const char *key) {
-    const char *value = declared(s, p, key);
-    if (!value)
-        die("the probe %s has no .%s", p->name, key);
-    return value;
+static const char *required(const record *said, const char *key) {
+    if (!field(said, key))
+        die("the probe %s has no .%s", field(said, "probe"), key);
+    return field(said, key);
 }
 
-static void learn_probes(const subject *s, run *r, words *known) {
-    words lines = split(s->description, '\n'), own = {0};
-    LIST_FOR_EACH (line, lines) {
-        if (!starts_with(line, "probe="))
+static probe *read_probe(const record *said) {
+    const char *name = field(said, "probe"), *checks = field(said, "checks");
+    if (!checks)
+        die("the probe %s must set .checks to one capability, PROBE_EVERY_BACKEND or "
+            "PROBE_LANGUAGE_HAZARD",
+            name);
+    if (field(said, "question") && !(field(said, "if-none-fail") && field(said, "if-some-fail")))
+        die("the probe %s has a .question, so it needs .if_none_fail and .if_some_fail", name);
+    return NEW(probe, name, required(said, "group"), required(said, "property"),
+               required(said, "advice"), same(checks, "hazard") ? NULL : checks, said);
+}
+
+static void add_probes(run *r, const subject *s, words *known) {
+    words own = {0};
+    LIST_FOR_EACH (said, s->description.records) {
+        if (!contains(said->keys, "probe"))
             continue;
-        const char *name = line + strlen("probe=");
-        if (!*name || strpbrk(name, ", "))
+        const char *name = field_or(said, "probe", "");
+        if (!*name || strpbrk(name, ", \n"))
             die("a probe is named '%s': a name is one word, without commas", name);
         if (contains(own, name))
             die("two probes are named %s", name);
         LIST_ADD(own, name);
-        if (contains(*known, name))
-            continue;
-        LIST_ADD(*known, name);
-        if (r->options.probes.count && !contains(r->options.probes, name))
-            continue;
-        probe *p = LIST_ADD(r->probes, NEW(probe, .name = name));
-        p->group = required(s, p, "group");
-        p->property = required(s, p, "property");
-        p->advice = required(s, p, "advice");
-        const char *checks = declared(s, p, "checks");
-        if (!checks)
-            die("the probe %s must set .checks to one capability, PROBE_EVERY_BACKEND or "
-                "PROBE_LANGUAGE_HAZARD",
-                name);
-        p->capability = same(checks, "hazard") ? NULL : checks;
+        if (!contains(*known, name) &&
+            (!r->options.probes.count || contains(r->options.probes, name)))
+            LIST_ADD(r->probes, read_probe(said));
+        add_once(known, name);
     }
 }
 
@@ -86,10 +72,10 @@ static int by_group_then_name(const void *first, const void *second) {
 
 void find_probes(run *r) {
     words known = {0};
-    survey *all = survey_of(r);
-    LIST_FOR_EACH (b, r->backends)
+    r->probe_plan = NEW(probe_plan, .subjects = {0});
+    LIST_FOR_EACH (b, r->strategies)
         if (!b->baseline)
-            learn_probes(LIST_ADD(all->subjects, meet(all, b)), r, &known);
+            add_probes(r, LIST_ADD(r->probe_plan->subjects, ask_backend(r, b)), &known);
     if (!known.count)
         return; /* run_probes says why */
     LIST_FOR_EACH (wanted, r->options.probes)
@@ -97,5 +83,5 @@ void find_probes(run *r) {
             die("no probe is named %s; there are: %s", wanted, join(known, " "));
     if (r->probes.count)
         qsort(r->probes.items, r->probes.count, sizeof(probe *), by_group_then_name);
-    find_allocators(all);
+    find_allocators(r);
 }

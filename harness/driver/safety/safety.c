@@ -6,34 +6,22 @@
 
 enum { LONGEST_SUMMARY = 19 };
 
-int verdict_severity(const char *verdict) {
-    return same(verdict, "error")  ? 3
-           : same(verdict, "fail") ? 2
-                                   : same(verdict, "pass") || same(verdict, "refused");
-}
-
-finding *find_finding(const run *r, const probe *p, const backend *b) {
-    LIST_FOR_EACH (f, r->findings)
-        if (f->probe == p && f->backend == b)
-            return f;
-    return NULL;
-}
-
 /* The worst verdict, with where it was seen and then how the other settings went. */
 static observation observe_each(const subject *s, const probe *p, settings all, const char *under) {
     LIST(observation) seen = {0};
-    const char *worst = NULL;
+    verdict worst = VERDICT_NA;
     LIST_FOR_EACH (how, all) {
         observation one = observe(s, p, how);
         LIST_ADD(seen, (observation *)copy_of(&one, sizeof one));
-        if (!worst || verdict_severity(one.verdict) > verdict_severity(worst))
+        if (seen.count == 1 || verdict_severity(one.verdict) > verdict_severity(worst))
             worst = one.verdict;
     }
     remarks details = {0}, others = {0};
     for (size_t i = 0; i < seen.count; i++) {
-        bool is_worst = same(seen.items[i]->verdict, worst);
+        bool is_worst = seen.items[i]->verdict == worst;
         add_remark(is_worst ? &details : &others,
-                   is_worst ? seen.items[i]->detail : seen.items[i]->verdict, all.items[i]->name);
+                   is_worst ? seen.items[i]->detail : verdict_name(seen.items[i]->verdict),
+                   all.items[i]->name);
     }
     words parts = {0};
     LIST_FOR_EACH (detail, details)
@@ -44,13 +32,14 @@ static observation observe_each(const subject *s, const probe *p, settings all, 
 }
 
 static observation examine(const subject *s, const probe *p) {
-    if (!s->description)
-        return (observation){s->verdict, s->reason ? s->reason : "it cannot run here"};
-    const char *repeat = declared(s, p, "repeat");
-    if (!repeat)
-        return (observation){"n/a", "the probe is not built for this backend"};
-    if (declared(s, p, "n/a"))
-        return (observation){"n/a", declared(s, p, "n/a")};
+    if (!s->description.head)
+        return s->otherwise;
+    const record *said = declared(s, p);
+    if (!said)
+        return (observation){VERDICT_NA, "the probe is not built for this backend"};
+    if (same(field(said, "status"), "n/a"))
+        return (observation){VERDICT_NA, field_or(said, "reason", "no reason given")};
+    const char *repeat = field(said, "repeat");
     if (same(repeat, "builds"))
         return observe_each(s, p, s->builds, "");
     if (same(repeat, "allocators"))
@@ -71,66 +60,58 @@ static const char *brief_list(const char *lead, words names) {
 }
 
 static void sum_up(const run *r, const subject *s) {
-    backend *b = s->backend;
+    strategy *b = s->backend;
     words errors = {0}, broken = {0};
     size_t hazards = 0, passed = 0;
     LIST_FOR_EACH (f, r->findings) {
         if (f->backend != b)
             continue;
-        bool failed = same(f->verdict, "fail");
-        if (same(f->verdict, "error"))
+        bool failed = f->verdict == VERDICT_FAIL;
+        if (f->verdict == VERDICT_ERROR)
             LIST_ADD(errors, f->probe->name);
         if (f->breaks_claim)
             LIST_ADD(broken, f->probe->name);
         if (failed && f->probe->capability)
             LIST_ADD(b->risks, f->probe->name);
         hazards += failed && !f->probe->capability;
-        passed += verdict_severity(f->verdict) == verdict_severity("pass");
+        passed += verdict_severity(f->verdict) == SEVERITY_SAFE;
     }
-    b->safety = !s->description  ? "not probed"
-                : errors.count   ? brief_list("error in", errors)
-                : broken.count   ? brief_list("BREAKS", broken)
-                : b->risks.count ? brief_list("fails", b->risks)
-                : hazards        ? format("passes; %zu hazard%s", hazards, hazards > 1 ? "s" : "")
-                : passed         ? "passes"
-                                 : "nothing to pass or fail";
-}
-
-static bool any_repeats(const run *r, const char *repeat) {
-    subjects all = survey_of(r)->subjects;
-    LIST_FOR_EACH (s, all)
-        LIST_FOR_EACH (p, r->probes)
-            if (same(declared(s, p, "repeat"), repeat) && !declared(s, p, "n/a"))
-                return true;
-    return false;
+    b->safety = !s->description.head ? "not probed"
+                : errors.count       ? brief_list("error in", errors)
+                : broken.count       ? brief_list("BREAKS", broken)
+                : b->risks.count     ? brief_list("fails", b->risks)
+                : hazards ? format("passes; %zu hazard%s", hazards, hazards > 1 ? "s" : "")
+                : passed  ? "passes"
+                          : "nothing to pass or fail";
 }
 
 static void report_left_out(run *r) {
     remarks skipped = {0};
     LIST_FOR_EACH (f, r->findings)
-        if (same(f->verdict, "skipped") && f->backend->status == STATUS_OK)
+        if (f->verdict == VERDICT_SKIPPED && f->backend->status == STATUS_OK)
             add_remark(&skipped, format("the probe %s, as %s", f->probe->name, f->detail),
                        f->backend->name);
-    subjects all = survey_of(r)->subjects;
+    subjects all = r->probe_plan->subjects;
     LIST_FOR_EACH (s, all)
         if (!r->probes.count)
-            add_remark(&skipped, format("every probe (%s)", s->reason), s->backend->name);
-    report_remarks(r, skipped);
-    if (any_repeats(r, "builds"))
-        report_remarks(r, survey_of(r)->missing_builds);
-    if (any_repeats(r, "allocators"))
-        report_missing_allocators(r);
+            add_remark(&skipped, format("every probe (%s)", s->otherwise.detail), s->backend->name);
+    list_remarks(&r->left_out, skipped);
+    report_missing_settings(r);
+}
+
+static bool is_claimed(const probe *p, const strategy *b) {
+    return same(p->capability, "all") || contains(capability_names(b->capabilities), p->capability);
 }
 
 void run_probes(run *r) {
-    subjects all = survey_of(r)->subjects;
+    subjects all = r->probe_plan->subjects;
     progress_begin("probing");
     LIST_FOR_EACH (p, r->probes) {
         LIST_FOR_EACH (s, all) {
             progress_show(format("%s on %s", p->name, s->backend->name), (double)r->findings.count,
                           (double)(r->probes.count * all.count));
             observation seen = examine(s, p);
-            bool breaks_claim = same(seen.verdict, "fail") && declared(s, p, "claimed");
+            bool breaks_claim = seen.verdict == VERDICT_FAIL && is_claimed(p, s->backend);
             LIST_ADD(r->findings,
                      NEW(finding, .probe = p, .backend = s->backend, .verdict = seen.verdict,
                          .detail = seen.detail, .breaks_claim = breaks_claim));
@@ -144,12 +125,12 @@ void run_probes(run *r) {
 
 bool safety_failed(const run *r) {
     LIST_FOR_EACH (f, r->findings)
-        if (f->breaks_claim || same(f->verdict, "error"))
+        if (f->breaks_claim || f->verdict == VERDICT_ERROR)
             return true;
     /* With no prober to name the probes, there are no findings to hold the error. */
-    subjects all = survey_of(r)->subjects;
+    subjects all = r->probe_plan ? r->probe_plan->subjects : (subjects){0};
     LIST_FOR_EACH (s, all)
-        if (s->backend->safety && !s->description && same(s->verdict, "error"))
+        if (!s->description.head && s->otherwise.verdict == VERDICT_ERROR)
             return true;
     return false;
 }

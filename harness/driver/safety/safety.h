@@ -17,7 +17,4 @@ void compose_safety(run *r);
 /* Whether a probe broke, or a backend failed a capability that it claims. */
 bool safety_failed(const run *r);
 
-/* Orders verdicts: higher is worse. 0 for those that say nothing of safety. */
-int verdict_severity(const char *verdict);
-
 #endif

@@ -15,19 +15,20 @@ static remarks seen_by(const run *r, const probe *p) {
     remarks seen = {0};
     LIST_FOR_EACH (f, r->findings)
         if (f->probe == p)
-            add_remark(&seen, format("%s: %s", f->verdict, f->detail), f->backend->name);
+            add_remark(&seen, format("%s: %s", verdict_name(f->verdict), f->detail),
+                       f->backend->name);
     return seen;
 }
 
 static bool fails_somewhere(const run *r, const probe *p) {
     LIST_FOR_EACH (f, r->findings)
-        if (f->probe == p && same(f->verdict, "fail"))
+        if (f->probe == p && f->verdict == VERDICT_FAIL)
             return true;
     return false;
 }
 
 static table *add_matrix(run *r, const char *id, const char *title, bool hazards) {
-    subjects all = survey_of(r)->subjects;
+    subjects all = r->probe_plan->subjects;
     table *t = NULL;
     const char *group = NULL;
     LIST_FOR_EACH (p, r->probes) {
@@ -39,16 +40,13 @@ static table *add_matrix(run *r, const char *id, const char *title, bool hazards
             LIST_FOR_EACH (s, all)
                 LIST_ADD(t->columns, s->backend->name);
         }
-        if (!same(group, p->group)) {
-            words *heading = table_add_row(t, in_capitals(group = p->group));
-            while (heading->count < t->columns.count)
-                LIST_ADD(*heading, "");
-        }
-        words *row = table_add_row(t, p->name);
-        LIST_FOR_EACH (s, all) {
-            const finding *f = find_finding(r, p, s->backend);
-            LIST_ADD(*row, f->breaks_claim ? "FAIL" : f->verdict);
-        }
+        if (!same(group, p->group))
+            table_add_row(t, WORDS(in_capitals(group = p->group)));
+        table_add_row(t, WORDS(p->name));
+        LIST_FOR_EACH (f, r->findings) /* which are in the order of the columns */
+            if (f->probe == p)
+                table_add_verdict(t, f->breaks_claim ? "FAIL" : verdict_name(f->verdict),
+                                  f->verdict);
         if (fails_somewhere(r, p))
             LIST_ADD(t->notes, format("%s: %s %s", p->name, p->property, p->advice));
     }
@@ -75,14 +73,14 @@ static const char *claim_of(const probe *p) {
 }
 
 /* Whatever makes the exit status non-zero. */
-static void explain_failures(const run *r, const backend *b, table *t) {
+static void explain_failures(const run *r, const strategy *b, table *t) {
     LIST_FOR_EACH (f, r->findings) {
         if (f->backend != b)
             continue;
         if (f->breaks_claim)
             LIST_ADD(t->notes, format("%s fails %s, %s: %s", b->name, f->probe->name,
                                       claim_of(f->probe), f->detail));
-        else if (same(f->verdict, "error"))
+        else if (f->verdict == VERDICT_ERROR)
             LIST_ADD(t->notes, format("error in %s on %s: %s", f->probe->name, b->name, f->detail));
     }
 }
@@ -90,15 +88,17 @@ static void explain_failures(const run *r, const backend *b, table *t) {
 static void compose_summary(run *r) {
     table *t = add_table(r, "safety", "safety-summary", "Safety: each backend in short");
     t->columns = WORDS("backend", "verdict");
-    subjects all = survey_of(r)->subjects;
+    t->strategy_column = "backend";
+    subjects all = r->probe_plan->subjects;
     LIST_FOR_EACH (s, all) {
-        const backend *b = s->backend;
-        words *row = table_add_row(t, b->name);
-        LIST_ADD(*row, format("%s%s", b->safety, b->emulator ? " (emulated)" : ""));
-        if (s->description)
+        const strategy *b = s->backend;
+        table_add_row(t,
+                      WORDS(b->name, format("%s%s", b->safety, b->emulator ? " (emulated)" : "")));
+        if (s->description.head)
             explain_failures(r, b, t);
         else
-            LIST_ADD(t->notes, format("%s, %s: %s", b->name, s->verdict, s->reason));
+            LIST_ADD(t->notes, format("%s, %s: %s", b->name, verdict_name(s->otherwise.verdict),
+                                      s->otherwise.detail));
     }
 }
 
@@ -112,10 +112,7 @@ static void compose_details(run *r) {
         remarks seen = seen_by(r, p);
         LIST_FOR_EACH (what, seen)
             LIST_ADD(sentences, format("On %s, %s.", join_in_prose(what->names), what->text));
-        words *row = table_add_row(t, p->name);
-        LIST_ADD(*row, p->property);
-        LIST_ADD(*row, join(sentences, " "));
-        LIST_ADD(*row, p->advice);
+        table_add_row(t, WORDS(p->name, p->property, join(sentences, " "), p->advice));
     }
 }
 
@@ -130,9 +127,6 @@ static void add_details_to_notes(const run *r, table *t) {
 }
 
 void compose_safety(run *r) {
-    subjects all = survey_of(r)->subjects;
-    if (!all.count || !all.items[0]->backend->safety)
-        return; /* the probes were not run */
     compose_matrices(r);
     compose_2003(r);
     compose_summary(r);

@@ -11,6 +11,13 @@ void *list_make_room(void *items, size_t count) {
     return allocated(realloc(items, (count ? 2 * count : 1) * sizeof(void *)));
 }
 
+words words_of(const char *const *items, size_t count) {
+    words list = {0};
+    for (size_t i = 0; i < count; i++)
+        LIST_ADD(list, items[i]);
+    return list;
+}
+
 void *copy_of(const void *original, size_t size) {
     return memcpy(allocated(malloc(size)), original, size);
 }

@@ -16,17 +16,17 @@
 
 enum { MOST_OUTPUT_KEPT = 1 << 20 };
 
-words words_of(const char *const *items, size_t count) {
-    words list = {0};
-    for (size_t i = 0; i < count; i++)
-        LIST_ADD(list, items[i]);
-    return list;
-}
-
 double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* Read-only, so that writing the tables to a closed stdout still fails. */
+void occupy_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != descriptor)
+            die("cannot open /dev/null: %s", strerror(errno));
 }
 
 /* Output goes to memory files: unlike pipes they need no reader running beside a measurement. */
@@ -38,9 +38,9 @@ static int capture(void) {
 }
 
 /* The end, which is where a program that floods its output says what happened. */
-static const char *captured(int file) {
+static const char *captured(int file, bool all) {
     off_t size = lseek(file, 0, SEEK_END);
-    size_t kept = size < MOST_OUTPUT_KEPT ? (size_t)size : MOST_OUTPUT_KEPT;
+    size_t kept = all || size < MOST_OUTPUT_KEPT ? (size_t)size : MOST_OUTPUT_KEPT;
     char *text = allocated(calloc(kept + 1, 1));
     (void)!pread(file, text, kept, size - (off_t)kept);
     close(file);
@@ -63,7 +63,7 @@ __attribute__((noreturn)) static void become(command wanted, int out, int err, p
     char **argv = allocated(calloc(wanted.argv.count + 1, sizeof *argv));
     memcpy(argv, wanted.argv.items, wanted.argv.count * sizeof *argv);
     execvp(argv[0], argv);
-    fprintf(stderr, "cannot run %s: %s\n", basename(argv[0]), strerror(errno));
+    fprintf(stderr, "cannot run %s: %s\n", file_name(argv[0]), strerror(errno));
     _exit(127);
 }
 
@@ -126,8 +126,8 @@ outcome run_command(command wanted) {
                : WIFSIGNALED(status) ? SIGNALLED
                                      : EXITED,
         .code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
-        .out = captured(out),
-        .err = captured(err),
+        .out = captured(out, wanted.keep_all_output),
+        .err = captured(err, false),
         .seconds = seconds_now() - start,
     };
 }

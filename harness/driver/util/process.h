@@ -8,6 +8,7 @@ typedef struct {
     words argv;
     words environment; /* NAME=value, added to ours */
     double seconds;
+    bool keep_all_output; /* and not only its last megabyte */
 } command;
 
 typedef struct {
@@ -17,9 +18,8 @@ typedef struct {
     double seconds;
 } outcome;
 
-#define WORDS(...)                                                                                 \
-    words_of((const char *[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
-words words_of(const char *const *items, size_t count);
+/* Call first. A closed stdin, stdout or stderr would lend its number to the next file opened. */
+void occupy_standard_descriptors(void);
 
 /* An interrupt kills the program's whole process group, and then us. */
 outcome run_command(command wanted);

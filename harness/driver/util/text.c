@@ -1,5 +1,6 @@
 #include "text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <iconv.h>
 #include <math.h>
@@ -16,6 +17,14 @@ void die(const char *pattern, ...) {
     fputc('\n', stderr);
     va_end(arguments);
     exit(EXIT_ERROR);
+}
+
+void finish(int status) {
+    if (fflush(stdout) != 0)
+        die("cannot write to standard output: %s", strerror(errno));
+    if (ferror(stdout))
+        die("cannot write to standard output");
+    exit(status);
 }
 
 void *allocated(void *memory) {
@@ -39,6 +48,10 @@ bool same(const char *a, const char *b) {
 
 bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *text, const char *suffix) {
+    return strlen(text) >= strlen(suffix) && same(text + strlen(text) - strlen(suffix), suffix);
 }
 
 words split(const char *text, char separator) {
@@ -75,6 +88,11 @@ bool contains(words list, const char *wanted) {
     return false;
 }
 
+void add_once(words *list, const char *word) {
+    if (!contains(*list, word))
+        LIST_ADD(*list, word);
+}
+
 const char *as_utf8(const char *bytes) {
     static iconv_t checker;
     if (!checker)
@@ -87,6 +105,29 @@ const char *as_utf8(const char *bytes) {
             *unread = '?';
     }
     return text;
+}
+
+const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *folder_of(const char *path) {
+    int length = (int)(file_name(path) - path);
+    return length ? format("%.*s", length > 1 ? length - 1 : 1, path) : ".";
+}
+
+const char *explicit_path(const char *path) {
+    return strchr(path, '/') ? path : format("./%s", path);
+}
+
+words files_in(const char *folder) {
+    struct dirent **entries;
+    words names = {0};
+    for (int i = 0, count = scandir(folder, &entries, NULL, alphasort); i < count; i++)
+        if (entries[i]->d_name[0] != '.')
+            LIST_ADD(names, entries[i]->d_name);
+    return names;
 }
 
 char *read_file(const char *path) {
@@ -134,9 +175,5 @@ const char *figure(double value) {
 }
 
 const char *figure_in_bytes(double bytes) {
-    if (bytes < 10000)
-        return format("%s B", with_commas(llround(bytes)));
-    if (bytes < 1 << 20)
-        return format("%s KiB", figure(bytes / (1 << 10)));
-    return format("%s MiB", figure(bytes / (1 << 20)));
+    return format("%s B", bytes < 10000 ? with_commas(llround(bytes)) : figure(bytes));
 }

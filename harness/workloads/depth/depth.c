@@ -20,11 +20,6 @@ BODY_WITH_BALLAST(16384)
 
 static coro_body *const bodies[] = {with_0, with_256, with_1024, with_4096, with_16384};
 
-static void prepare(job *j) {
-    j->pass = 2;
-    j->indivisible = true;
-}
-
 static uintptr_t run(const job *j) {
     coro *even = make(bodies[j->params->kind], (void *)0, NULL);
     coro *odd = make(bodies[j->params->kind], (void *)1, NULL);
@@ -42,8 +37,4 @@ static uintptr_t run(const job *j) {
     return answer;
 }
 
-WORKLOAD(.name = "depth", .about = "two coroutines that suspend with so many bytes of live stack",
-         .unit = "round trip", .order = 130, .prepare = prepare, .expected = fold_of_counting,
-         CASES({"0", .kind = 0}, {"256", .kind = 1}, {"1024", .kind = 2, .flags = CASE_DEFAULT},
-               {"4096", .kind = 3}, {"16384", .kind = 4, .flags = CASE_DEFAULT}));
 CONTENDER(.workload = "depth", .run = run);

@@ -51,6 +51,6 @@ static uintptr_t by_blocking(const job *j) {
 }
 
 CALLBACK_BASELINE(.workload = "io", .run = by_calling);
-BASELINE(.workload = "io", .name = "blocking-threads",
+BASELINE(.workload = "io", .name = "blocking-threads", .role = "threads",
          .about = "no coroutine: a thread for each connection, blocking in read",
          .run = by_blocking);

@@ -1,34 +1,10 @@
 /* Times are of the wall clock over all threads' units, so perfect scaling divides them. */
-#include "../../../examples/scheduler.h"
+#include "threads.h"
 #include "contender.h"
+#include "scheduler.h"
 
 #include <sched.h>
 #include <stdlib.h>
-
-enum { PRIVATE, SHARED };
-enum { TRIPS_PER_COROUTINE = 32, TASKS_PER_THREAD = 16 };
-
-/* A case's `size` is its number of threads; 0 is one for each CPU. */
-static size_t thread_count(const job *j) {
-    return j->params->size ? j->params->size : cpu_count();
-}
-
-static bool offers(const workload_case *params) {
-    return params->size < cpu_count();
-}
-
-static void prepare(job *j) {
-    j->pass =
-        thread_count(j) * (j->params->kind == PRIVATE ? TRIPS_PER_COROUTINE : TASKS_PER_THREAD);
-    j->indivisible = true;
-}
-
-/* Every private coroutine yields 0, 1, 2 ...; every shared one returns how many turns it had. */
-static uintptr_t expected(const job *j) {
-    if (j->params->kind == SHARED)
-        return j->count;
-    return j->count / TRIPS_PER_COROUTINE * (TRIPS_PER_COROUTINE * (TRIPS_PER_COROUTINE - 1) / 2);
-}
 
 typedef struct {
     uintptr_t (*work)(void *arg);
@@ -138,16 +114,4 @@ static uintptr_t run(const job *j) {
         (crew){use_own_coroutines, (void *)(j->count / j->pass), .threads = thread_count(j)});
 }
 
-#define ON(threads, when)                                                                          \
-    { "private-" #threads, threads, PRIVATE, when, .needs = CORO_THREADS }
-
-WORKLOAD(.name = "threads",
-         .about = "on every CPU, or on so many: each thread's own coroutines, and migrating ones "
-                  "from one queue",
-         .unit = "round trip", .order = 150, .offers = offers, .prepare = prepare,
-         .expected = expected,
-         CASES(ON(1, CASE_DEFAULT), ON(2, 0), ON(4, 0), ON(8, 0), ON(16, 0), ON(32, 0), ON(64, 0),
-               {"private", 0, PRIVATE, CASE_DEFAULT, .needs = CORO_THREADS},
-               {"shared", 0, SHARED, CASE_DEFAULT, CORO_THREADS | CORO_MIGRATES,
-                .expresses = "move between threads"}));
 CONTENDER(.workload = "threads", .run = run);

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,8 +21,18 @@ reader open_reader(const document *input) {
     return (reader){parser, input, 0};
 }
 
+/* A parser keeps its memory over a reset, but forgets how much input called for it. Newer expats
+   then take 64 MiB, held for under a hundredth as much input, for an attack, and report "out of
+   memory". Only a parser that was fed over 640 KiB can hold that much, so such a one is replaced.
+ */
 void rewind_reader(reader *r, handlers wanted, void *user_data) {
-    XML_ParserReset(r->parser, NULL);
+    enum { MOST_FED_BEFORE_A_RESET = 512 << 10 };
+    if (r->fed > MOST_FED_BEFORE_A_RESET) {
+        XML_ParserFree(r->parser);
+        *r = open_reader(r->input);
+    } else {
+        XML_ParserReset(r->parser, NULL);
+    }
     XML_SetElementHandler(r->parser, wanted.start, wanted.end);
     XML_SetCharacterDataHandler(r->parser, wanted.text);
     XML_SetUserData(r->parser, user_data);
@@ -76,16 +85,16 @@ typedef struct {
     const char *path;
     reader reader;
     size_t events, depth;
-} survey;
+} event_count;
 
-__attribute__((noreturn)) static void reject_at_line(const survey *s, const char *cause) {
+__attribute__((noreturn)) static void reject_at_line(const event_count *s, const char *cause) {
     job_reject("%s:%lu: %s", s->path, (unsigned long)XML_GetCurrentLineNumber(s->reader.parser),
                cause);
 }
 
 static void count_start(void *arg, const char *name, const char **attributes) {
     (void)name, (void)attributes;
-    survey *s = arg;
+    event_count *s = arg;
     s->events++;
     if (++s->depth > DEEPEST_XML)
         reject_at_line(s, "elements are nested deeper than the limit of 10,000");
@@ -93,17 +102,17 @@ static void count_start(void *arg, const char *name, const char **attributes) {
 
 static void count_end(void *arg, const char *name) {
     (void)name;
-    survey *s = arg;
+    event_count *s = arg;
     s->events++;
     s->depth--;
 }
 
 static void count_text(void *arg, const char *text, int length) {
     (void)text, (void)length;
-    ((survey *)arg)->events++;
+    ((event_count *)arg)->events++;
 }
 
-static void survey_until(survey *s, size_t events, size_t bytes) {
+static void count_until(event_count *s, size_t events, size_t bytes) {
     reader *r = &s->reader;
     while (r->fed < r->input->size && s->events < events && (r->fed < bytes || !s->events))
         if (feed(r) != XML_STATUS_OK)
@@ -130,9 +139,9 @@ static document map_file(const char *path, bool is_default) {
     return (document){bytes, (size_t)status.st_size, true, 0};
 }
 
-static const char *describe_input(const survey *s, size_t timed_events) {
+static const char *describe_input(const event_count *s, size_t timed_events) {
     static char note[512];
-    const char *name = basename(s->path);
+    const char *slash = strrchr(s->path, '/'), *name = slash ? slash + 1 : s->path;
     if (timed_events == s->events)
         snprintf(note, sizeof note, "%s, all %zu events", name, s->events);
     else
@@ -143,19 +152,18 @@ static const char *describe_input(const survey *s, size_t timed_events) {
 
 static void prepare(job *j) {
     static document file, timed;
-    const char *chosen = getenv("COROBENCH_XML");
-    survey s = {.path = chosen ? chosen : DEFAULT_FILE};
-    file = map_file(s.path, !chosen);
+    event_count s = {.path = j->file ? j->file : DEFAULT_FILE};
+    file = map_file(s.path, !j->file);
     s.reader = open_reader(&file);
     rewind_reader(&s.reader, (handlers){count_start, count_end, count_text}, &s);
     bool whole = j->params->kind == XML_WHOLE;
-    survey_until(&s, whole ? SIZE_MAX : PREFIX_EVENTS, whole ? SIZE_MAX : PREFIX_BYTES);
+    count_until(&s, whole ? SIZE_MAX : PREFIX_EVENTS, whole ? SIZE_MAX : PREFIX_BYTES);
     timed = (document){file.bytes, s.reader.fed, s.reader.fed == file.size, 0};
     j->input = &timed;
     j->pass = s.events;
     j->indivisible = true;
     if (j->inspecting) {
-        survey_until(&s, SIZE_MAX, SIZE_MAX);
+        count_until(&s, SIZE_MAX, SIZE_MAX);
         j->note = describe_input(&s, j->pass);
     }
     s.reader.input = &timed;
@@ -176,7 +184,7 @@ static uintptr_t expected(const job *j) {
 
 WORKLOAD(.name = "xml",
          .about = "expat's callbacks turned into a pull parser, read by recursive descent",
-         .unit = "event", .memory_unit = "parse", .order = 40, XML_INPUT,
+         .unit = "event", .memory_unit = "parse", .order = 40, .reads_file = true, XML_INPUT,
          CASES({"pull", .kind = XML_PREFIX, .flags = CASE_DEFAULT | CASE_HEADLINE | CASE_MARK,
                 THROUGH_EXPAT, .expresses = "yield through a library's frames",
                 .serves = "pulling from a callback library"},

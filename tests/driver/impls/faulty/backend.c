@@ -1,4 +1,5 @@
-/* A file PROGRAM.fault holds "FAULT WORD". The fault strikes where the command line has WORD. */
+/* A file PROGRAM.fault holds "FAULT WORD". The fault strikes where the command line has WORD,
+   or with !WORD where it does not. */
 #include "../../../../impls/duff/frames.c" // NOLINT(bugprone-suspicious-include): it is wrapped
 
 #include <errno.h>
@@ -26,7 +27,9 @@ __attribute__((constructor)) static void choose_fault(void) {
         return;
     size_t length = read_into(command, sizeof command, "/proc/self/cmdline");
     size_t program = strlen(program_invocation_name);
-    if (!memmem(command + program, length - program, word, strlen(word)))
+    bool negated = *word == '!';
+    if (negated ==
+        !!memmem(command + program, length - program, word + negated, strlen(word + negated)))
         *fault = '\0';
 }
 
@@ -61,7 +64,5 @@ void *faulty_step(void *value) {
         hang();
     if (is("hoard"))
         hoard();
-    if (is("dawdle"))
-        usleep(100);
     return is("lie") ? (void *)((uintptr_t)value + 1) : value;
 }

@@ -1,4 +1,4 @@
-#include "parts.h"
+#include "remarks.h"
 
 void add_remark(remarks *all, const char *text, const char *name) {
     remark *found = NULL;
@@ -7,11 +7,10 @@ void add_remark(remarks *all, const char *text, const char *name) {
             found = candidate;
     if (!found)
         found = LIST_ADD(*all, NEW(remark, .text = text));
-    if (!contains(found->names, name))
-        LIST_ADD(found->names, name);
+    add_once(&found->names, name);
 }
 
-void report_remarks(run *r, remarks missing) {
-    LIST_FOR_EACH (what, missing)
-        LIST_ADD(r->left_out, format("On %s: %s.", join_in_prose(what->names), what->text));
+void list_remarks(words *sentences, remarks all) {
+    LIST_FOR_EACH (one, all)
+        LIST_ADD(*sentences, format("On %s: %s.", join_in_prose(one->names), one->text));
 }

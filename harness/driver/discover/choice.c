@@ -1,0 +1,82 @@
+#include "choice.h"
+#include "manifest.h"
+
+void choose_backends(run *r) {
+    words known = backend_names(r), wanted = {0};
+    LIST_ADD_ALL(wanted, r->options.backends);
+    if (r->options.against)
+        LIST_ADD(wanted, r->options.against);
+    LIST_FOR_EACH (name, wanted)
+        if (!contains(known, name))
+            die("no backend is named %s; there are: %s", name, join(known, " "));
+    find_backends(r);
+    const strategy *unit = find_strategy(r, r->options.against);
+    if (unit && (unit->emulator || unit->status == STATUS_SKIPPED))
+        die("no ratios can be taken against %s, which is not timed here: %s", unit->name,
+            unit->reason ? unit->reason : "it runs only under emulation");
+}
+
+static bool is_chosen(const options *o, const bench_case *c) {
+    bool usual = o->full || c->is_default;
+    if (o->workloads.count)
+        return contains(o->workloads, c->name) || (usual && contains(o->workloads, c->family));
+    return o->quick ? c->is_headline : usual;
+}
+
+static void check_workload_name(const run *r, const char *name) {
+    words families = {0}, siblings = {0};
+    LIST_FOR_EACH (c, r->cases) {
+        if (same(c->name, name) || same(c->family, name))
+            return;
+        add_once(&families, c->family);
+        if (starts_with(name, format("%s/", c->family)))
+            LIST_ADD(siblings, c->name);
+    }
+    die("no workload is named %s; there are: %s", name,
+        join(siblings.count ? siblings : families, " "));
+}
+
+static void check_inputs(const run *r) {
+    words readers = {0};
+    LIST_FOR_EACH (c, r->cases)
+        if (c->reads_file)
+            add_once(&readers, c->family);
+    LIST_FOR_EACH (name, r->options.inputs.keys)
+        if (!contains(readers, name))
+            die("no workload named %s reads a file; these do: %s", name, join(readers, " "));
+}
+
+/* Where both runs have a case, what `judge` says of it decides. */
+static void keep_chosen(run *r, const run *judge) {
+    case_list kept = {0};
+    LIST_FOR_EACH (c, r->cases) {
+        const bench_case *judged = find_case(judge, c->name);
+        if (is_chosen(&r->options, judged ? judged : c))
+            LIST_ADD(kept, c)->file = field(&r->options.inputs, c->family);
+    }
+    r->cases = kept;
+}
+
+void choose_cases(run *r) {
+    LIST_FOR_EACH (name, r->options.workloads)
+        check_workload_name(r, name);
+    check_inputs(r);
+    if (r->base)
+        keep_chosen(r->base, r);
+    keep_chosen(r, r);
+}
+
+void choose_sides(run *r) {
+    strategy *coroutines = NULL;
+    LIST_FOR_EACH (b, r->strategies) {
+        if (!can_be_timed(b))
+            continue;
+        if (is_kernel_thread(b) && (!r->threads || same(b->role, ROLE_THREADS)))
+            r->threads = b;
+        if (!is_kernel_thread(b) && (!coroutines || b->native))
+            coroutines = b;
+    }
+    r->against = r->options.against ? find_strategy(r, r->options.against)
+                 : coroutines       ? coroutines
+                                    : r->threads;
+}

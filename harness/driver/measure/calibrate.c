@@ -1,0 +1,35 @@
+#include "calibrate.h"
+#include "worker_calls.h"
+
+#include <math.h>
+
+uint64_t whole_count(const cell *one, uint64_t wanted) {
+    uint64_t count = wanted ? wanted : 1;
+    bool whole = count >= one->of->pass || one->of->indivisible || one->strategy->baseline;
+    return whole ? (count + one->of->pass - 1) / one->of->pass * one->of->pass : count;
+}
+
+static void set_counts(cell *one, double wanted, double last_ns) {
+    enum { WARM_UP_SHARE = 4, MOST_WARM_UP = 1 << 20, SELF_WARMING_NS = 100000000 };
+    one->count = whole_count(one, (uint64_t)wanted);
+    uint64_t share = one->count / WARM_UP_SHARE;
+    one->warm_up = whole_count(one, share < MOST_WARM_UP ? share : MOST_WARM_UP);
+    /* One pass that takes this long has warmed itself up in its first moments. */
+    if (one->of->warms_up || (one->warm_up == one->count && last_ns > SELF_WARMING_NS))
+        one->warm_up = 0;
+}
+
+void calibrate_cell(const options *o, cell *one, double sample_ns) {
+    enum { FIRST_COUNT = 4, MOST_GROWTH = 100 };
+    const double most_units = 1e9; /* a strategy that takes no time must not go on for ever */
+    set_counts(one, FIRST_COUNT, INFINITY);
+    /* A first run that is slow only because it is cold must not settle the count. */
+    bool cold = !one->warm_up && !one->of->warms_up;
+    for (reading taken; take_reading(o, one, 0, &taken); cold = false) {
+        double growth = sample_ns / (taken.ns + 1);
+        double wanted = (double)one->count * fmin(growth, MOST_GROWTH);
+        set_counts(one, fmin(wanted, most_units), taken.ns);
+        if (growth < (cold ? 0.1 : 8) || wanted >= most_units)
+            return;
+    }
+}

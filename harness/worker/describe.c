@@ -1,0 +1,139 @@
+/* The workloads and contenders that were linked in, and their description for the driver. */
+#include "../protocol/reply.h"
+#include "worker.h"
+
+#include <limits.h>
+
+static workload *all_workloads;
+static contender *all_contenders;
+
+void register_workload(workload *w) {
+    w->next = all_workloads;
+    all_workloads = w;
+}
+
+void register_contender(contender *c) {
+    contender **end = &all_contenders;
+    while (*end)
+        end = &(*end)->next;
+    *end = c;
+}
+
+static bool same(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static const workload *find_workload(const char *name) {
+    const workload *w = all_workloads;
+    while (w && !same(w->name, name))
+        w = w->next;
+    return w;
+}
+
+static const char *full_name(const workload *w, const workload_case *params) {
+    static char name[512];
+    snprintf(name, sizeof name, "%s/%s", w->name, params->name);
+    return name;
+}
+
+const workload *find_case(const char *name, const workload_case **params) {
+    for (const workload *w = all_workloads; w; w = w->next)
+        for (*params = w->cases; *params < w->cases + w->case_count; ++*params)
+            if (same(full_name(w, *params), name))
+                return w;
+    job_fail("this worker has no case %s", name);
+}
+
+/* "ok", or the status with which `c` cannot enter the case and then *reason. */
+static const char *availability(const contender *c, const workload_case *params,
+                                const char **reason) {
+    const char *lack = c->name ? NULL : lack_of(params->needs & ~c->capabilities);
+    *reason = lack && params->otherwise ? params->otherwise : lack ? lack : c->impossible;
+    if (*reason)
+        return "n/a";
+    *reason = c->cpus > cpu_count() ? "needs more CPUs than this run may use" : c->missing;
+    return *reason ? "skipped" : "ok";
+}
+
+const contender *find_contender(const workload *w, const workload_case *params, const char *name) {
+    for (const contender *c = all_contenders; c; c = c->next) {
+        const char *reason;
+        if (!same(c->workload, w->name) || !same(c->name, name))
+            continue;
+        if (!same(availability(c, params, &reason), "ok"))
+            job_skip("%s", reason);
+        return c;
+    }
+    job_fail("%s does not enter this case", name ? name : "the backend");
+}
+
+/* Each of these mistakes would otherwise leave something out of the tables without a word. */
+static void check_declarations(void) {
+    for (const workload *w = all_workloads; w; w = w->next) {
+        if (!w->name || !w->case_count)
+            job_reject("the WORKLOAD %s needs a .name and CASES", w->name ? w->name : "");
+        if (find_workload(w->name) != w)
+            job_reject("two WORKLOADs are named %s", w->name);
+    }
+    for (const contender *c = all_contenders; c; c = c->next) {
+        if (!c->workload || (!c->name && !c->cpus))
+            job_reject("a CONTENDER needs a .workload, and a BASELINE a .workload and a .name");
+        if (find_workload(c->workload))
+            continue;
+        if (!c->name)
+            job_reject("a CONTENDER is for the workload %s, and no WORKLOAD has that name",
+                       c->workload);
+        job_reject("the BASELINE %s cannot see a WORKLOAD named %s; put that in %s.job.c", c->name,
+                   c->workload, c->workload);
+    }
+}
+
+static void describe_case(const workload *w, const workload_case *params) {
+    reply_new_record();
+    reply("case", full_name(w, params));
+    reply("about", w->about);
+    reply("unit", params->unit ? params->unit : w->unit);
+    reply("memory-unit", w->memory_unit);
+    reply("series", params->series);
+    reply("expresses", params->expresses);
+    reply("serves", params->serves);
+    reply_number("size", params->size);
+    if (w->order > 0)
+        reply_number("order", (unsigned)w->order);
+    reply_flag("default", params->flags & CASE_DEFAULT);
+    reply_flag("headline", params->flags & CASE_HEADLINE);
+    reply_flag("sweep", params->flags & CASE_SWEEP);
+    reply_flag("mark", params->flags & CASE_MARK);
+    reply_flag("warms-up", params->flags & CASE_WARMS_UP);
+    reply_flag("large", params->flags & CASE_LARGE);
+    reply_flag("reads-file", w->reads_file);
+    reply_flag("knows-answer", w->expected);
+
+    for (const contender *c = all_contenders; c; c = c->next) {
+        const char *reason;
+        if (!same(c->workload, w->name))
+            continue;
+        reply_new_record();
+        reply("entry", full_name(w, params));
+        reply("strategy", c->name);
+        reply("about", c->about);
+        reply("role", c->role);
+        reply("status", availability(c, params, &reason));
+        reply("reason", reason);
+    }
+}
+
+void describe(void) {
+    check_declarations();
+    reply_new_record();
+    reply("protocol", "1");
+    reply_number("word-bits", sizeof(uintptr_t) * CHAR_BIT);
+    const contender *backend = all_contenders;
+    while (backend && backend->name)
+        backend = backend->next;
+    reply_capabilities("capabilities", backend ? backend->capabilities : 0);
+    for (const workload *w = all_workloads; w; w = w->next)
+        for (size_t i = 0; i < w->case_count; i++)
+            if (!w->offers || w->offers(&w->cases[i]))
+                describe_case(w, &w->cases[i]);
+}

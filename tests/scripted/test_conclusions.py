@@ -1,0 +1,182 @@
+import functools
+
+from quantities import figure, size
+from scripted import THREAD, Build, Case, plain
+
+CASES = {
+    "trip/bare": dict(headline="yes", unit="trip", serves="a switch"),
+    "walk/deep": dict(headline="yes", unit="item", serves="a walk", expresses="recurse"),
+    "lib/pull": dict(expresses="cross a library"),
+    "crowd/10": dict(series="crowd", size=10, memory_unit="task", inspect="memory-for=10"),
+    "crowd/1000": dict(series="crowd", size=1000, memory_unit="task", inspect="memory-for=1000"),
+    # Its size is not a number of live tasks.
+    "file/9999": dict(series="file", size=9999, memory_unit="parse"),
+}
+PROBES = [dict(probe="keeps", checks="addresses"), dict(probe="hazard", checks="hazard")]
+
+
+def times(trip, walk, pull, bytes_each):
+    return {"trip/bare": trip, "walk/deep": walk, "lib/pull": pull, "file/9999": "9 bytes=1",
+            "crowd/10": "9 bytes=1", "crowd/1000": f"9 bytes={bytes_each * 1000}"}
+
+
+class Field(Case):
+    @classmethod
+    @functools.lru_cache
+    def field(cls):
+        return Case().results(
+            Build(CASES, PROBES)
+            .backend("copy", times("20", "29,31", "50", 200), verdicts={"keeps": "fail"})
+            .backend("flat", times("8", "90", "n/a", 50), "same-thread")
+            .backend("hop", times("10", "30", "40", 4000), native="yes",
+                     verdicts={"hazard": "fail"})
+            .backend("narrow", times("1", "1", "skipped", 10), abi="-m32")
+            .backend("own-tls", times("26", "60", "70", 9000), "stack")
+            .backend("park", times("3000", "3300", "5000", 12345), THREAD)
+            .backend("posix", times("4000,5000,6000", "9000", "6000", 12345), THREAD,
+                     role="threads")
+            .baseline("direct", {"trip/bare": "2", "walk/deep": "3", "lib/pull": "30"}, role="call")
+            .baseline("by-hand", {"walk/deep": "2"}))
+
+    def test_the_headline_sets_the_thread_role_against_the_native_backend(self):
+        run = self.field()
+        self.assertEqual((run["threads"], run["against"]), ("posix", "hop"))
+        self.assertEqual(run["headline"], [
+            "Threads (posix) against coroutines (hop): 500:1 on trip/bare (400 to 600) and 300:1 "
+            "on walk/deep (300 to 300). The 2003 paper found up to 12:1."])
+
+    def test_the_first_table_ranks_and_marks_ties(self):
+        self.assertEqual([row[:5] for row in self.field().table("summary")["rows"]], [
+            ["narrow", "1.00", "0.10x", "1.00", "0.033x"],
+            ["direct", "2.00", "0.20x", "3.00", "0.10x"],
+            ["flat", "8.00", "0.80x", "90.0", "3.00x"],
+            ["hop", "10.0", "1x", "30.0", "1x"],
+            ["copy", "20.0", "2.00x", "29.0", "tie"],
+            ["own-tls", "26.0", "2.60x", "60.0", "2.00x"],
+            ["park", "3,000", "300x", "3,300", "110x"],
+            ["posix", "5,000", "500x", "9,000", "300x"]])
+
+    def test_the_advice_picks_the_best_backend_that_an_ordinary_program_can_use(self):
+        run = self.field()
+        self.assertEqual([(a["need"], a["backend"], a["why"]) for a in run["advice"]], [
+            ("a switch", "flat", "8.00 ns on trip/bare"),
+            ("a walk", "hop", "30.0 ns on walk/deep"),  # copy is ahead, but they tie
+            ("the least memory", "flat", "50 B each on crowd/1000"),
+            ("the least memory, in plain C", "copy", "200 B each on crowd/1000"),
+            ("a real thread each", "park", "3,000 ns on trip/bare")])
+        self.assertEqual(run["advice"][3]["risks"], "fails keeps")
+        self.assertEqual(run.table("advice")["rows"], [list(a.values()) for a in run["advice"]])
+
+    def test_expressiveness_groups_backends_that_fared_alike(self):
+        table = self.field().table("expressiveness")
+        self.assertEqual([table["columns"], *table["rows"]], [
+            ["it can", "narrow", "direct", "copy +4", "flat"],
+            ["recurse (walk/deep)", "yes", "yes", "yes", "yes"],
+            ["cross a library (lib/pull)", "skipped", "yes", "yes", "no"]])
+        self.assertIn("Alike: copy, hop, own-tls, park and posix.", table["notes"])
+
+    def test_only_a_kernel_thread_has_memory_that_is_not_counted(self):
+        self.assertEqual({cell["backend"] for cell in self.field()["cells"] if "note" in cell},
+                         {"park", "posix"})
+
+    def test_tables_say_in_fields_what_a_page_needs(self):
+        run = self.field()
+        table = run.table("lib")
+        self.assertEqual((table["family"], table["kinds"]),
+                         ("lib", ["strategy", "number", "number"]))
+        self.assertEqual({table["rows"][place["row"]][0]: (place["column"], place["verdict"])
+                          for place in table["verdicts"]},
+                         {"flat": (1, "n/a"), "narrow": (1, "skipped")})
+        self.assertEqual([table["id"] for table in run["tables"] if table["leading"]],
+                         ["summary", "advice"])
+        self.assertEqual([case["workload"] for case in run["workloads"] if case["x_counts"]],
+                         ["crowd/10", "crowd/1000"])
+
+    def test_python_writes_figures_as_the_driver_does(self):
+        run = self.field()
+        for case, strategy, ns, *_ in run.table("cells")["rows"]:
+            self.assertEqual(ns, figure(run.cell(case, strategy)["ns"]))
+        for row in run.table("crowd")["rows"]:
+            self.assertEqual(row[6], size(run.cell("crowd/1000", row[0])["bytes"]))
+        ratios = {r["backend"]: r["ratio"] for r in run["ratios"] if r["workload"] == "walk/deep"}
+        self.assertEqual(figure(ratios["narrow"]), "0.033")
+
+
+class Sweep(Case):
+    def sweep(self, *flags):
+        cases = {"work/0": dict(sweep="yes", headline="yes"), "work/1": dict(sweep="yes"),
+                 "work/2": dict(sweep="yes"), "net/echo": dict(mark="yes", unit="request")}
+        build = (Build(cases)
+                 .backend("hop", dict(zip(cases, ("10", "100", "400", "1000"))))
+                 .backend("posix", dict(zip(cases, ("9000", "2400", "2400", "9000"))), THREAD)
+                 .baseline("direct", dict(zip(cases, ("1", "100", "400", "900"))), role="call")
+                 .baseline("blocking", {"net/echo": "3000"}, role="threads"))
+        return self.results(build, "--quick", *flags)
+
+    def test_the_papers_ratio_is_found_between_two_amounts_of_work(self):
+        run = self.sweep("--workloads=work,net")
+        self.assertAlmostEqual(run["sweep"]["crossing_ns"], 200)  # half-way from 24:1 to 6:1
+        self.assertIn("The ratio is 12:1 at about 200 ns of work per item.", run["headline"][1])
+        self.assertEqual(run["headline"][2], "On net/echo, where each request takes 900 ns anyway, "
+                                             "blocking against hop is 3.00:1 (3.00 to 3.00).")
+
+    def test_a_sweep_that_stays_above_the_papers_ratio_says_so(self):
+        run = self.sweep("--workloads=work/0,work/1")
+        self.assertIsNone(run["sweep"]["crossing_ns"])
+        self.assertIn("from 900:1 to 24.0:1, without falling through 12:1", run["headline"][1])
+
+    def test_the_headline_names_a_baseline_that_stands_in_for_the_threads(self):
+        self.assertIn("3.00:1 on net/echo (3.00 to 3.00, with blocking as the threads)",
+                      self.sweep("--workloads=net")["headline"][0])
+
+    def test_threads_are_not_set_against_threads(self):
+        self.assertEqual(self.sweep("--against=posix")["headline"], [])
+
+
+class Verdicts(Case):
+    def test_a_failure_breaks_a_claim_only_where_one_was_made(self):
+        failing = {"keeps": "fail", "hazard": "fail"}
+        build = (Build({"trip/bare": {}}, PROBES)
+                 .backend("honest", {"trip/bare": "5"}, verdicts=failing)
+                 .backend("boastful", {"trip/bare": "1"}, "stack addresses", verdicts=failing))
+        run = self.results(build, status=2)
+        self.assertEqual([(f["probe"], f["backend"]) for f in run["safety"] if f["breaks_claim"]],
+                         [("keeps", "boastful")])
+        self.assertEqual({f["verdict"] for f in run["safety"]}, {"fail"})
+        self.assertEqual(run.cell("trip/bare", "boastful")["status"], "failed")
+        self.assertEqual(run.table("safety-matrix")["rows"][1], ["keeps", "fail", "FAIL"])
+
+    def test_any_probe_can_answer_a_question_on_the_2003_crash(self):
+        probes = [dict(probe=name, checks="hazard", question=f"{name}?", question_order=order,
+                       if_none_fail=f"No {name}.", if_some_fail=f"Some {name}")
+                  for name, order in (("a", 2), ("b", 1))]
+        build = (Build({}, probes).backend("hop", {}, verdicts={"a": "fail"}).backend("skip", {})
+                 .backend("posix", {}, THREAD, verdicts={"b": "fail"}))
+        table = self.results(build, command="safety").table("safety-2003")
+        self.assertEqual(table["rows"], [["b?", "b", "no", "0 of 2"], ["a?", "a", "yes", "1 of 2"]])
+        self.assertEqual(table["notes"][:2], ["No b.", "Some a on hop. Seen on hop: seen."])
+
+
+class Builds(Case):
+    def test_programs_that_agree_give_the_run_their_flags(self):
+        run = self.results(plain().backend("unused", {}, built={"cflags": "-O0"}), "--quick",
+                           "--backends=hop")
+        self.assertEqual([run["machine"][key] for key in ("compiler", "cflags", "commit")],
+                         ["cc 1", "-O2", "abc"])
+        self.assertEqual(run.sentences("warnings"), [])
+
+    def test_programs_that_differ_are_named(self):
+        for key in ("compiler", "cflags", "ldflags", "commit"):
+            run = self.results(plain().backend("odd", {"trip/bare": "5"}, built={key: "other"}),
+                               "--quick")
+            (warning,) = run.sentences("warnings")
+            self.assertIn('"other" for backends/odd/worker, backends/odd/conformance;', warning)
+            self.assertTrue(key == "ldflags" or run["machine"][key].startswith("mixed"))
+            programs = {program["program"]: program for program in run["programs"]}
+            self.assertEqual([programs[run.cell("trip/bare", name)["program"]][key] == "other"
+                              for name in ("hop", "odd")], [False, True])
+
+    def test_sources_that_could_not_be_built_are_named(self):
+        self.assertIn("On hop: mine.cc, as C++ does not build there (package g++).",
+                      self.results(plain(built={"left_out": "/home/me/mine.cc"}),
+                                   "--quick")["left_out"])

@@ -74,7 +74,10 @@ stage_shared_library() {
     put "$library.so" "lib/$file.$version"
     if [ -n "$(setting "$config" switches_stacks)" ]; then
         put "$work/core/coro/arch/no_shadow_stack.S.o" "lib/corobench-$name-no-shadow-stack.o"
-        echo "INPUT(\"corobench-$name-no-shadow-stack.o\" \"$file.$version\")" | write "lib/$file"
+        write "lib/$file" <<EOF
+/* GNU ld script. By those words, ldconfig knows to pass it over. */
+INPUT("corobench-$name-no-shadow-stack.o" "$file.$version")
+EOF
     else
         ln -s "$file.$version" "$stage/lib/$file"
     fi

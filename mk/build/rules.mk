@@ -39,7 +39,7 @@ $(programs:%=$(out)/%): $(out)/%: $$(call objects_of,$$*) $$($$*.inputs) $(work)
 
 # A .compile or .link file holds a command. It is written only when that changes, and then what
 # the command makes is made again.
-text.compile = $(compiler) $(call compile,$1)
+text.compile = $(compiler) $(compile_inputs) $(call compile,$1)
 text.link = $(link_inputs) $($1.checksum) $(subst $(BUILD)/,,$(call link,$1))
 text = $(call text$(suffix $@),$(patsubst $(work)/%,%,$(basename $@)))
 differs = $(subst x$(strip $2),,x$(strip $(file <$1)))

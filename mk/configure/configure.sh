@@ -21,8 +21,8 @@ toolchain_findings() {
     workloads_libs='' probes_libs=''
     eval "$optionals"
     user_cflags=$CFLAGS user_ldflags=$LDFLAGS user_ldlibs=$LDLIBS ar=$AR
-    assignments cc ar compiler commit has_cxx link_inputs user_cflags user_ldflags user_ldlibs \
-        workloads_flags workloads_libs probes_flags probes_libs
+    assignments cc ar compiler commit has_cxx compile_inputs link_inputs user_cflags user_ldflags \
+        user_ldlibs workloads_flags workloads_libs probes_flags probes_libs
 }
 
 configure_harness() {

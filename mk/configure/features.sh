@@ -14,12 +14,18 @@ ask() {
     [ ! -e "$answer.failed" ]
 }
 
-# The libraries that the linker just read, in one checksum. A program is linked again when that
-# changes. Dates would not do, since a package manager installs files with old ones.
-checksum_of_inputs() {
-    [ -n "$lists_inputs" ] || { date +%s%N && return; }
-    sed -n 's/\\ / /g; /^[^ ].*:$/s/:$//p' "$own.inputs" | sort -u | tr '\n' '\0' |
+# checksum_of_listed DEPENDENCY_FILE
+checksum_of_listed() {
+    sed -n 's/\\ / /g; /^[^ ].*:$/s/:$//p' "$1" | sort -u | tr '\n' '\0' |
         xargs -0 cat -- 2>/dev/null | cksum
+}
+
+# One line for the headers that the compiler just read, and one for the linker's libraries. What was
+# built from them is built again when these change. Dates would not do, since a package manager
+# installs files with old ones.
+checksums_of_inputs() {
+    checksum_of_listed "$own.headers"
+    if [ -n "$lists_inputs" ]; then checksum_of_listed "$own.inputs"; else date +%s%N; fi
 }
 
 # links LANGUAGE FLAGS [HEADERS FUNCTION LIBRARIES]: whether a program that uses them can be built.
@@ -29,8 +35,10 @@ links() {
     for one in ${3-}; do included="$included -include $one"; done
     ask "$cc -std=$standard -D_GNU_SOURCE -pthread $CFLAGS $abi $2 $included \
         -DWANTED='\"${4:-puts}\"' -x$1 mk/configure/feature.c -xnone -o \"\$own.program\" \
-        $LDFLAGS $lists_inputs ${5-} $LDLIBS && checksum_of_inputs" || return
-    link_inputs="$link_inputs $(tail -n 1 "$answer")"
+        -MD -MP -MF \"\$own.headers\" $LDFLAGS $lists_inputs ${5-} $LDLIBS && checksums_of_inputs" ||
+        return
+    sums=$(tail -n 2 "$answer" | tr '\n' /)
+    compile_inputs="$compile_inputs ${sums%%/*}" link_inputs="$link_inputs ${sums#*/}"
 }
 
 # predefined MACRO: prints its value, if the compiler defines it.
@@ -41,7 +49,8 @@ predefined() {
 # Fails if the toolchain can build no program. Linkers before binutils 2.35 cannot list their
 # inputs, so with them every program is linked again each time.
 find_toolchain() {
-    link_inputs='' has_cxx='' lists_inputs="-Wl,--dependency-file=\"\$own.inputs\""
+    compile_inputs='' link_inputs='' has_cxx=''
+    lists_inputs="-Wl,--dependency-file=\"\$own.inputs\""
     links c -w || { lists_inputs='' && links c -w; } || return
     if links c++ '-w -DTHROWS' '' '' -lstdc++; then has_cxx=yes; fi
     ask "$cc --version" || true

@@ -47,9 +47,8 @@ refuse_if_there() {
 open() {
     [ ! -e "$LEDGER" ] || return 0
     if is_first_release; then remove_first_release; fi
-    for name in work corobench baselines programs.manifest scripts/draw.py; do
-        refuse_if_there "$BUILD/$name"
-    done
+    [ ! -e "$BUILD/mk/folder.sh" ] || die "BUILD=$BUILD holds the source. Name another folder."
+    for name in work corobench baselines programs.manifest; do refuse_if_there "$BUILD/$name"; done
     mkdir -p "$WORK"
     echo programs.manifest >"$LEDGER"
 }

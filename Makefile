@@ -5,8 +5,11 @@
 include mk/settings.mk
 
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-# $(call build,goals,what is required of the backends): see mk/build/.
-build = $(if $(DRY_RUN),:) mk/configure/configure.sh '$1' && \
+# $(call build,goals,require): those goals of mk/build/. It fails unless each chosen backend is
+#   present     built
+#   compiled    built, or skipped because this machine lacks what it needs
+#   nothing     whatever it is: the driver will report it
+build = $(if $(DRY_RUN),:) mk/configure/configure.sh '$1' $2 && \
     $(MAKE) $(JOBS) -f mk/build/all.mk GOALS='$1' REQUIRE=$2
 PROGRAMS := driver worker conformance probers
 # A backend that was asked for by name must be built. Otherwise one may be skipped.

@@ -1,7 +1,7 @@
 #!/bin/sh
 # What in the build folder is ours: work/, and each file that the ledger there lists. Nothing else
 # is ever overwritten or removed.
-#   folder.sh open          makes the build folder, or refuses one that has the user's files in our way
+#   folder.sh open          makes the build folder, unless a file of the user's is in the way
 #   folder.sh claim FILE    comes before each file that is written outside work/
 #   folder.sh forget PATH   removes our files whose paths from the build folder start with PATH
 #   folder.sh clean         removes all that is ours
@@ -41,7 +41,7 @@ remove_first_release() (
 
 refuse_if_there() {
     ! is_there "$1" ||
-        die "$1 is in the way, and corobench did not make it. Move it, or name another BUILD folder."
+        die "$1 is in the way, and corobench did not make it. Move it, or choose another BUILD."
 }
 
 open() {

@@ -29,7 +29,8 @@ stage_harness() {
     mk/build/manifest.sh "$@" | write $home/programs.manifest
     # Of each record without an error, the files that it names.
     sed -En '/./{H;$!d;}; x; /\nerror=/!p' "$stage/$home/programs.manifest" |
-        sed -En 's/^(program|loads)=//p' | while read -r file; do put "$BUILD/$file" "$home/$file"; done
+        sed -En 's/^(program|loads)=//p' |
+        while read -r file; do put "$BUILD/$file" "$home/$file"; done
     for file in scripts/*.py scripts/*/*.py; do [ ! -f "$file" ] || put "$file" "$home/$file"; done
     make_room bin/corobench
     ln -s ../$home/corobench "$stage/bin/corobench"
@@ -54,7 +55,7 @@ stage_headers() {
 }
 
 # stage_pkg_config PACKAGE LINKER_FLAGS [COMPILER_FLAGS]
-# The linker flags come before -l, since pkgconf does not escape a path in a -Wl that follows another.
+# The linker flags come before -l, since pkgconf does not escape a path in a second -Wl in a row.
 stage_pkg_config() {
     write "lib/pkgconfig/$1.pc" <<EOF
 prefix=$(printf '%s\n' "$prefix" | sed 's/[[:space:]\\"#'\'']/\\&/g')

@@ -1,5 +1,4 @@
 # The second step of every build: the driver, then GOALS for each chosen backend, then the manifest.
-# REQUIRE says what counts as failure; see finish.sh.
 .DEFAULT_GOAL := all
 BACKEND :=
 out  := $(BUILD)
@@ -36,7 +35,8 @@ $(scripts): $(BUILD)/%: % $$(if $$(filter $$*,$$(ours)),,FORCE)
 wants = $(filter $1,$(GOALS))
 backend_goals := $(filter-out driver baselines,$(GOALS))
 chosen := $(if $(backend_goals),$(strip $(file <$(BUILD)/work/chosen)))
-buildable := $(foreach name,$(chosen),$(if $(wildcard $(BUILD)/work/backends/$(name)/config.mk),$(name)))
+buildable := $(foreach name,$(chosen),\
+    $(if $(wildcard $(BUILD)/work/backends/$(name)/config.mk),$(name)))
 
 .PHONY: all $(buildable:%=backend/%)
 all: $(if $(call wants,driver),program/corobench $(scripts)) \

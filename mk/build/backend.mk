@@ -49,7 +49,7 @@ $(if $(DRY_RUN),$(BUILD)/work/harness/jobs/%.o): ;
 
 # $(eval $(call suite,goal,folder)): one program that runs the folder's rules. The driver waits for
 # the conformance suite before it times anything, so the rules are compiled with the runner, as one.
-# The archive is linked whole, as `ar` cannot index the link-time optimised objects of every compiler.
+# The archive is linked whole, as `ar` cannot index every compiler's link-time optimised objects.
 define suite
 $1-rules.sources := harness/conformance/runner.c
 $1-rules.flags := $(addprefix -include ,$(sort $(wildcard $2/*.c)))

@@ -1,9 +1,6 @@
 #!/bin/sh
-# finish.sh REQUIRE BACKEND...: the last step of every build. Writes the manifest, then fails unless
-# each of those backends is what REQUIRE says:
-#   nothing     whatever it is, the driver will report it
-#   compiled    it compiled, or this machine lacks what it needs
-#   present     it compiled
+# finish.sh REQUIRE BACKEND...: the last step of every build. Writes the manifest, and names those of
+# the backends that did not compile. That is a failure unless REQUIRE is `nothing`.
 . mk/lib.sh
 require=$1
 shift
@@ -11,12 +8,8 @@ update "$BUILD/programs.manifest" "$(mk/build/manifest.sh "$WORK"/backends/*)"
 
 status=0
 for name; do
-    if [ -e "$WORK/backends/$name/backend.errors" ]; then
-        echo "$name does not build" >&2
-        [ "$require" = nothing ] || status=1
-    elif [ "$require" = present ] && [ -e "$WORK/backends/$name/unavailable" ]; then
-        cat "$WORK/backends/$name/unavailable" >&2
-        status=1
-    fi
+    [ -e "$WORK/backends/$name/backend.errors" ] || continue
+    echo "$name does not build" >&2
+    [ "$require" = nothing ] || status=1
 done
 exit $status

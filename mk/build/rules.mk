@@ -44,7 +44,8 @@ text.link = $(link_inputs) $($1.checksum) $(subst $(BUILD)/,,$(call link,$1))
 text = $(call text$(suffix $@),$(patsubst $(work)/%,%,$(basename $@)))
 differs = $(subst x$(strip $2),,x$(strip $(file <$1)))
 write = mkdir -p $(dir $1) && rm -f $1 && printf '%s\n' $(call quote,$2) >$1
-$(parts:%=$(work)/%.compile) $(programs:%=$(work)/%.link): $$(if $$(call differs,$$@,$$(text)),FORCE)
+commands := $(parts:%=$(work)/%.compile) $(programs:%=$(work)/%.link)
+$(commands): $$(if $$(call differs,$$@,$$(text)),FORCE)
 	@$(call write,$@,$(text))
 
 # A record is a program's entry in the manifest, with a tab between fields.

@@ -1,8 +1,8 @@
 # shellcheck shell=sh
 # Which backends there are, and what each says of itself. Nothing here compiles or writes.
 
-# describe NAME FOLDER VARIANT: prints commands that set the variables of backend.mk, and `optionals`,
-# which calls `optional` for each optional library. If make cannot read them, prints its error.
+# describe NAME FOLDER VARIANT: prints commands that set the variables of backend.mk, and
+# `optionals`, which calls `optional` for each optional library. If make fails, prints its error.
 describe() {
     if said=$(MAKEFLAGS="-rs -- $COROBENCH_OVERRIDES" make -f mk/configure/describe.mk describe \
         EXTRA="$EXTRA" BACKEND="$1" folder="$2" variant="$3" 2>&1); then

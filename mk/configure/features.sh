@@ -35,8 +35,8 @@ links() {
     for one in ${3-}; do included="$included -include $one"; done
     ask "$cc -std=$standard -D_GNU_SOURCE -pthread $CFLAGS $abi $2 $included \
         -DWANTED='\"${4:-puts}\"' -x$1 mk/configure/feature.c -xnone -o \"\$own.program\" \
-        -MD -MP -MF \"\$own.headers\" $LDFLAGS $lists_inputs ${5-} $LDLIBS && checksums_of_inputs" ||
-        return
+        -MD -MP -MF \"\$own.headers\" $LDFLAGS $lists_inputs ${5-} $LDLIBS &&
+        checksums_of_inputs" || return
     sums=$(tail -n 2 "$answer" | tr '\n' /)
     compile_inputs="$compile_inputs ${sums%%/*}" link_inputs="$link_inputs ${sums#*/}"
 }
@@ -97,7 +97,11 @@ find_allocators() (
     echo 'archives :='
     for archive in ${ALLOCATORS-}; do
         number=$((number + 1))
-        case $archive in *[[:cntrl:]]*) die "ALLOCATORS has a control character" ;; *.a) ;; *) continue ;; esac
+        case $archive in
+        *[[:cntrl:]]*.a) die "ALLOCATORS names an archive with a control character in its name" ;;
+        *.a) ;;
+        *) continue ;;
+        esac
         echo "archives += $number"
         printf 'archive.%s := %s\n' "$number" "$archive" "$number.sum" "$(cksum -- "$archive" 2>&1)"
         ! LC_ALL=C grep -qsF -e "$mark" -- "$archive" || echo "archive.$number.inlines := yes"

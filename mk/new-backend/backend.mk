@@ -1,7 +1,7 @@
 # One line for `make list` and the report.
 about := a thread each, with semaphores; both threads on one CPU
 
-# True of threads, and it leaves a hardware shadow stack on. Remove it if your library switches stacks.
+# True of threads, and leaves hardware shadow stacks on. Remove it if your library switches stacks.
 switches_stacks := no
 
 # For a library on the system. Where it is absent, the backend is skipped and the package named.

@@ -51,7 +51,8 @@ stage_headers() {
             [ -e "$stage/$include/$header" ] || put "$source" "$include/$header"
         done
     done
-    echo '#include "../coro.h"' | write "$include/public/coro.h"
+    printf '#ifndef CORO_LIBRARY\n#define CORO_LIBRARY %s\n#endif\n#include "../coro.h"\n' \
+        "$(setting "$config" library)" | write "$include/public/coro.h"
 }
 
 # stage_pkg_config PACKAGE LINKER_FLAGS [COMPILER_FLAGS]

@@ -45,7 +45,11 @@
 
 #else
 
-/* gnu_inline: no copy is emitted, so no analysis of one can fold a call that was not inlined. */
+/* gnu_inline: no copy is emitted, so no analysis of one can fold a call that was not inlined.
+   arch/x86_feature_tests.c is there for any call that is left over. */
+#ifdef __cplusplus
+extern "C" {
+#endif
 #define CORO_X86_TEST extern __inline__ __attribute__((gnu_inline, const, nothrow))
 #define CORO_X86_HAS(feature) __builtin_constant_p(coro_x86_with_##feature(1))
 #define CORO_X86_DEFINE_TEST(feature)                                                              \
@@ -115,6 +119,9 @@ CORO_X86_DEFINE_TEST(avx512f)
         otherwise;                                                                                 \
     else                                                                                           \
         statement("", CORO_X86_NARROW)
+#endif
+#ifdef __cplusplus
+}
 #endif
 #endif
 

@@ -1,58 +1,78 @@
 #include "cleanup.h"
+#include "../stack/heap.h"
 
-#include <errno.h>
-#include <stdlib.h>
-
-typedef struct coro_cleanup {
-    struct coro_cleanup *older;
-    void (*run)(void *arg);
-    void *arg;
-    const void *scope; /* a for-each loop's, which ends sooner than the coroutine; else NULL */
-} cleanup;
-
-static bool add(coro *c, cleanup wanted) {
-    cleanup *entry = malloc(sizeof *entry);
+static inline coro_cleanup *add(coro *c) {
+    coro_cleanup *entry = coro_heap_take(sizeof *entry);
     if (!entry)
-        return false;
-    *entry = wanted;
-    entry->older = c->cleanups;
-    c->cleanups = entry;
-    return true;
+        return NULL;
+    entry->link = coro_keeps_exceptions(c) ? &c->cleanups->older : &c->cleanups;
+    entry->older = *entry->link;
+    if (entry->older)
+        entry->older->link = &entry->older;
+    return *entry->link = entry;
 }
 
-/* Unlinks first, so that it runs once whatever it does. */
-static void run_at(cleanup **link) {
-    cleanup entry = **link;
-    free(*link);
-    *link = entry.older;
-    entry.run(entry.arg);
+/* An entry goes before it is acted on, so that it runs once whatever it does. */
+static inline void drop(coro_cleanup *entry) {
+    *entry->link = entry->older;
+    if (entry->older)
+        entry->older->link = entry->link;
+    coro_heap_give(entry, sizeof *entry);
 }
 
 bool coro_defer(coro *c, void (*run)(void *arg), void *arg) {
-    return add(c, (cleanup){.run = run, .arg = arg});
+    coro_cleanup *entry = add(c);
+    if (!entry)
+        return false;
+    entry->kind = CORO_DEFERRED;
+    entry->deferred.run = run;
+    entry->deferred.arg = arg;
+    return true;
 }
 
-void coro_run_newest_cleanup(coro *c) {
-    run_at(&c->cleanups);
-}
-
-static void free_source(void *source) {
-    coro_free(source);
-}
-
-coro *coro_loop_adopt(coro *self, coro *source, const void *scope) {
-    if (!add(self, (cleanup){.run = free_source, .arg = coro_loop_check(source), .scope = scope}))
-        coro_fatal("out of memory at the start of a for-each loop");
-    return source;
-}
-
-bool coro_loop_end(coro *self, const void *source_or_scope) {
-    for (cleanup **link = &self->cleanups; *link; link = &(*link)->older) {
-        const cleanup *entry = *link;
-        if (entry->scope && (entry->arg == source_or_scope || entry->scope == source_or_scope)) {
-            run_at(link);
-            return true;
-        }
+coro *coro_run_cleanups_until_source(coro *c) {
+    while (c->cleanups) {
+        coro_cleanup entry = *c->cleanups; // NOLINT(clang-analyzer-unix.Malloc): drop unlinks it
+        drop(c->cleanups);
+        if (entry.kind == CORO_LOOP_SOURCE)
+            return entry.loop.source;
+        if (entry.kind == CORO_DEFERRED)
+            entry.deferred.run(entry.deferred.arg);
     }
-    return false;
+    return NULL;
+}
+
+coro_cleanup *coro_loop_begin(coro *self, coro *source, coro_cleanup *outer) {
+    coro_loop_check(source);
+    coro_cleanup *entry = add(self);
+    if (!entry)
+        coro_fatal("out of memory at the start of a for-each loop");
+    entry->kind = CORO_LOOP_SOURCE;
+    entry->loop.source = source;
+    entry->loop.outer = outer;
+    return entry;
+}
+
+coro_cleanup *coro_loop_end(coro_cleanup *loop) {
+    coro_cleanup *outer = loop->loop.outer;
+    coro *source = loop->loop.source;
+    drop(loop);
+    coro_free(source);
+    return outer;
+}
+
+void coro_keep_exceptions(coro *c, coro_exceptions exceptions) {
+    coro_cleanup *entry = add(c);
+    if (!entry)
+        coro_fatal("out of memory while setting a C++ exception aside for a switch");
+    entry->kind = CORO_KEPT_EXCEPTIONS;
+    entry->exceptions = exceptions;
+}
+
+coro_exceptions coro_take_kept_exceptions(coro *c) {
+    if (!coro_keeps_exceptions(c))
+        return (coro_exceptions){0};
+    coro_exceptions kept = c->cleanups->exceptions;
+    drop(c->cleanups);
+    return kept;
 }

@@ -13,9 +13,10 @@ typedef void coro_each(void *collection, coro_visit *visit, void *context);
 /* A coroutine that yields the items of a callback iterator. Needs a stack: ENOTSUP without. */
 coro *coro_from_each(coro_each *each, void *collection, const coro_options *options);
 
-/* For the loop macros: has `self` free `source` unless the loop ends first, and ends the loop. */
-coro *coro_loop_adopt(coro *self, coro *source, const void *scope);
-bool coro_loop_end(coro *self, const void *source_or_scope);
+/* For the loop macros. `self` frees `source` unless the loop ends first. The end returns `outer`.
+ */
+struct coro_cleanup *coro_loop_begin(coro *self, coro *source, struct coro_cleanup *outer);
+struct coro_cleanup *coro_loop_end(struct coro_cleanup *loop);
 
 #ifdef __cplusplus
 }

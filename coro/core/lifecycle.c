@@ -1,7 +1,7 @@
 /* Making and freeing a coroutine. */
 #include "../backend/storage.h"
-#include "../coro.h"
 #include "cleanup.h"
+#include "unwind.h"
 
 #include <errno.h>
 
@@ -17,16 +17,14 @@ static int check_options(const coro_options *options) {
     return options->stack_size > CORO_MAX_STACK_SIZE ? ENOMEM : 0;
 }
 
-CORO_INLINE coro *make(coro_thread *here, coro_body *body, void *arg, const coro_options *options) {
-    coro_bounds stack = {NULL, options->stack_size ? options->stack_size : CORO_DEFAULT_STACK_SIZE};
-    coro *c = coro_block_take(here, &stack);
-    if (!c)
-        return fail(ENOMEM);
+CORO_INLINE coro *make(coro_thread *here, coro *c, coro_bounds stack, coro_body *body, void *arg,
+                       const coro_options *options) {
     c->cleanups = NULL;
+    coro_set_maker(c, here->serial);
     coro_set_migrates(c, options->migrates);
     coro_start_fp_mode(c, options->own_fp_mode);
     c->state = options->migrates ? CORO_STATE_MIGRANT
-                                 : here->serial | (coro_owns_fp_mode(c) ? CORO_TAG_OWNED_FP : 0);
+                                 : here->serial | (coro_owns_fp_mode(c) ? CORO_TAG_OWNED_MORE : 0);
     int error = coro_family_make(c, body, arg, stack);
     if (error) {
         coro_block_give(c);
@@ -42,37 +40,72 @@ __attribute__((noinline)) static coro *check_and_make(coro_body *body, void *arg
                                                       const coro_options *options) {
     coro_thread *here = coro_here();
     int error = body ? check_options(options) : EINVAL;
-    if (!error && CORO_UNLIKELY(!here->enrolled))
+    if (!error && CORO_UNLIKELY(!here->enrolment))
         error = coro_thread_enrol();
-    return error ? fail(error) : make(here, body, arg, options);
+    if (error)
+        return fail(error);
+    coro_bounds stack = {NULL, options->stack_size ? options->stack_size : CORO_DEFAULT_STACK_SIZE};
+    coro *c = coro_block_take(here, &stack);
+    return c ? make(here, c, stack, body, arg, options) : fail(ENOMEM);
 }
 
 /* In the usual case the options fold away, and nothing is called or pushed. */
 coro *coro_new(coro_body *body, void *arg, const coro_options *options) {
     coro_thread *here = coro_here();
-    if (CORO_LIKELY(!options && body && here->enrolled &&
-                    coro_block_at_hand(here, CORO_DEFAULT_STACK_SIZE)))
-        return make(here, body, arg, &defaults);
+    coro_bounds stack = {NULL, CORO_DEFAULT_STACK_SIZE};
+    coro *c;
+    if (CORO_LIKELY(!options && body && here->enrolment &&
+                    (c = coro_block_take_at_hand(here, &stack))))
+        return make(here, c, stack, body, arg, &defaults);
     return check_and_make(body, arg, options ? options : &defaults);
 }
 
 coro_state coro_status(const coro *c) {
     uintptr_t state = __atomic_load_n(&c->state, __ATOMIC_ACQUIRE);
+    if (coro_state_is_running(state))
+        return coro_is_stranded(c, state) ? CORO_DONE : CORO_RUNNING;
     if (state == CORO_STATE_DONE)
         return CORO_DONE;
-    if (coro_state_is_running(state))
-        return CORO_RUNNING;
     return coro_family_has_started(c) ? CORO_SUSPENDED : CORO_NEW;
 }
 
-/* Where a context can only end by returning, it is woken to jump past the rest of its body. */
-static void stop_half_way(coro *c, uintptr_t idle) {
+static const char *why_it_cannot_run_here(uintptr_t idle) {
     if (!CORO_HAS(CORO_MIGRATES) && (uintptr_t)coro_state_pointer(idle) != coro_thread_serial())
-        coro_fatal("this backend cannot free an unfinished coroutine from another thread");
-    if (!coro_here()->enrolled && coro_thread_enrol() != 0)
+        return "this backend cannot free an unfinished coroutine from another thread";
+    if (!CORO_HAS(CORO_NESTS) && coro_here()->current)
+        return "this backend cannot resume a coroutine from inside another, even to free it";
+    return NULL;
+}
+
+__attribute__((noinline)) static void stop_half_way(coro *c, uintptr_t idle) {
+    bool unwinds = CORO_HAS(CORO_STACK) && coro_process_unwinds() && coro_family_has_started(c);
+    if (!unwinds && !CORO_MUST_FINISH)
+        return;
+    const char *obstacle = why_it_cannot_run_here(idle);
+    /* A C program may have a C++ runtime only because its malloc does. */
+    if (obstacle && !CORO_MUST_FINISH &&
+        !__atomic_load_n(&coro_process.runtime.expected, __ATOMIC_RELAXED))
+        return;
+    if (obstacle)
+        coro_fatal(obstacle);
+    if (!coro_here()->enrolment && coro_thread_enrol() != 0)
         coro_fatal("out of memory while readying a thread to free a coroutine");
-    coro_set_state(c, CORO_STATE_ABANDONED);
-    coro_switch_in(c, NULL);
+    coro_end_half_way(c, unwinds);
+}
+
+/* Leaves it with nothing more to run but its cleanups. */
+static inline void stop(coro *c) {
+    uintptr_t state = __atomic_load_n(&c->state, __ATOMIC_ACQUIRE);
+    if (state == CORO_STATE_MIGRANT)
+        state = __atomic_exchange_n(&c->state, CORO_STATE_ABANDONED, __ATOMIC_ACQUIRE);
+    if (coro_state_is_running(state)) {
+        if (!coro_is_stranded(c, state))
+            coro_fatal("freeing a coroutine that is running");
+    } else if (state != CORO_STATE_DONE &&
+               (CORO_MUST_FINISH || (CORO_HAS(CORO_STACK) && coro_process_unwinds()))) {
+        stop_half_way(c, state);
+    }
+    coro_set_state(c, CORO_STATE_RETURNED);
 }
 
 static inline void destroy(coro *c) {
@@ -82,28 +115,41 @@ static inline void destroy(coro *c) {
         coro_block_give(c);
 }
 
-__attribute__((noinline)) static void free_unfinished(coro *c, uintptr_t state) {
-    if (state == CORO_STATE_MIGRANT)
-        state = __atomic_exchange_n(&c->state, CORO_STATE_RUNNING, __ATOMIC_ACQUIRE);
-    if (coro_state_is_running(state))
-        coro_fatal("freeing a coroutine that is running");
-    coro_set_state(c, CORO_STATE_RUNNING);
-    coro_run_cleanups(c);
-    if (CORO_MUST_FINISH && state != CORO_STATE_DONE)
-        stop_half_way(c, state);
-    destroy(c);
+/* Loops over loops can be a million deep, so this does not recurse into their sources. A source's
+   state holds the coroutine to go back to. */
+__attribute__((noinline)) static void free_unfinished(coro *c) {
+    stop(c);
+    while (c) {
+        coro *source = c->cleanups ? coro_run_cleanups_until_source(c) : NULL;
+        if (source) {
+            stop(source);
+            coro_set_state(source, (uintptr_t)c | CORO_STATE_RETURNED);
+            c = source;
+        } else {
+            coro *owner = coro_state_pointer(coro_state_of(c));
+            destroy(c);
+            c = owner;
+        }
+    }
 }
 
 void coro_free(coro *c) {
-    if (!c)
+    if (CORO_UNLIKELY(!c))
         return;
-    uintptr_t state = __atomic_load_n(&c->state, __ATOMIC_ACQUIRE);
-    if (state == CORO_STATE_DONE && !c->cleanups)
+    if (CORO_LIKELY(__atomic_load_n(&c->state, __ATOMIC_ACQUIRE) == CORO_STATE_DONE) &&
+        CORO_LIKELY(!c->cleanups))
         destroy(c);
     else
-        free_unfinished(c, state);
+        free_unfinished(c);
 }
 
 coro_bounds coro_stack_bounds(const coro *c) {
     return coro_bounds_of(c);
+}
+
+void coro_trim(void) {
+    if (CORO_TRIMS && coro_here()->enrolment)
+        coro_context_trim();
+    coro_pool_trim();
+    coro_heap_trim();
 }

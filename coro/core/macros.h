@@ -29,12 +29,12 @@
 #define CORO_END(result) return (result)
 
 typedef struct {
-    coro *self, *source;
+    struct coro_cleanup *entry;
     bool entered;
 } coro_loop;
 
 static inline void coro_loop_leave(coro_loop *loop) {
-    coro_loop_end(loop->self, loop->source);
+    coro_loop_end(loop->entry);
 }
 
 /* CORO_FOR_EACH for a body that yields inside the loop: `source` is also freed if `self` is freed
@@ -44,7 +44,7 @@ static inline void coro_loop_leave(coro_loop *loop) {
 #define CORO_LOOP_NUMBERED(self, item, handle, source, n) CORO_LOOP(self, item, handle, source, n)
 #define CORO_LOOP(owner, item, handle, made, n)                                                    \
     for (coro_loop coro_loop_##n __attribute__((cleanup(                                           \
-             coro_loop_leave))) = {owner, (handle) = coro_loop_adopt(owner, made, owner), false};  \
+             coro_loop_leave))) = {coro_loop_begin(owner, (handle) = (made), NULL), false};        \
          !coro_loop_##n.entered; coro_loop_##n.entered = true)                                     \
         while (coro_next(handle, &(item)))
 

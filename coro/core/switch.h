@@ -2,7 +2,18 @@
 #ifndef CORO_SWITCH_H
 #define CORO_SWITCH_H
 
-#include "../family/family.h"
+#include "exceptions.h"
+
+/* On the coroutine's side, after a yield or a transfer. */
+CORO_INLINE void *coro_wake(coro *self, void *value) {
+    CORO_FIBER(entered, self);
+    coro_family_woken(self);
+#if !defined CORO_BACKEND_REDIRECTS || !defined CORO_YIELDS_PLAINLY
+    if (CORO_UNLIKELY(coro_state_of(self) == CORO_STATE_ABANDONED))
+        coro_abandon(self, value);
+#endif
+    return value;
+}
 
 CORO_INLINE void *coro_switch_in(coro *c, void *value) {
     coro *token = coro_family_entering(c);
@@ -15,10 +26,7 @@ CORO_INLINE void *coro_switch_in(coro *c, void *value) {
 
 CORO_INLINE void *coro_switch_out(coro *self, void *value) {
     CORO_FIBER(leaving, self);
-    value = coro_context_leave(&self->context, value);
-    CORO_FIBER(entered, self);
-    coro_family_woken(self);
-    return value;
+    return coro_wake(self, coro_context_leave(&self->context, value));
 }
 
 #endif

@@ -1,65 +1,168 @@
-/* A thread's first use of coroutines, and its exit. */
+/* A thread's first use of coroutines, its exit, and fork. */
 #include "../coro.h"
-#include "../stack/overflow.h"
-#include "../stack/pool.h"
+#include "process.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
-/* `used` because only inline assembly names it, which link-time optimisation cannot see. */
-__attribute__((used, tls_model("initial-exec"))) __thread coro_thread coro_this_thread;
+CORO_DEFINE_SHARED(process, coro_process_state)
+CORO_DEFINE_SHARED_TLS(thread, coro_thread)
 
-static pthread_key_t exit_key;
-static int exit_key_error;
-static char first_round, second_round;
+#define FIRST_ROUND ((void *)1)
+#define SECOND_ROUND ((void *)2)
+
+static void list(coro_enrolment *own) {
+    own->link = &coro_process.threads;
+    own->next = *own->link;
+    if (own->next)
+        own->next->link = &own->next;
+    *own->link = own;
+    coro_process.thread_count++;
+}
+
+static void leave(coro_thread *here) {
+    coro_enrolment *own = here->enrolment;
+    coro_overflow_unwatch_thread(own->signal_stack);
+    coro_lock();
+    *own->link = own->next;
+    if (own->next)
+        own->next->link = own->link;
+    coro_process.thread_count--;
+    coro_pool_thread_left(&own->caches);
+    coro_unlock();
+    here->enrolment = NULL;
+    free(own);
+}
 
 static void at_thread_exit(void *round) {
-    /* The program's own destructors may still use coroutines, so wait until they have all run. */
-    if (round == &first_round && pthread_setspecific(exit_key, &second_round) == 0)
-        return;
     coro_thread *here = coro_here();
-    if (CORO_SETS_UP_THREADS) {
-        if (here->enrolled)
-            coro_context_thread_end();
-        here->serial = 0; /* what its coroutines ran on has gone, so it owns them no longer */
+    here->current = NULL; /* it may have ended inside a coroutine */
+    /* The program's own destructors may still use coroutines, so wait until they have all run. */
+    if (round == FIRST_ROUND && pthread_setspecific(coro_process.exit_key, SECOND_ROUND) == 0)
+        return;
+    if (!here->enrolment)
+        return;
+    if (CORO_SETS_UP_THREADS)
+        coro_context_thread_end();
+    leave(here);
+    if (CORO_SETS_UP_THREADS) /* what its coroutines ran on has gone, so it owns them no longer */
+        here->serial = here->plain_serial = 0;
+    coro_heap_settle();
+}
+
+/* The program's own fork handlers may run between these, and may make and free coroutines. */
+static void before_fork(void) {
+    pthread_mutex_lock(&coro_process.lock);
+    coro_here()->forking = true;
+}
+
+static void after_fork(void) {
+    coro_here()->forking = false;
+    pthread_mutex_unlock(&coro_process.lock);
+}
+
+/* The other threads are gone, and new ones will reuse their thread-locals' memory. */
+static void in_child(void) {
+    coro_pool_forked();
+    coro_process.thread_count = coro_here()->enrolment ? 1 : 0;
+    for (coro_enrolment *each = coro_process.threads; each; each = each->next) {
+        if (each != coro_here()->enrolment) {
+            coro_pool_detach(&each->caches);
+            each->thread = NULL;
+            each->serial = 0;
+        }
     }
-    here->enrolled = false;
-    coro_overflow_unwatch_thread();
-    coro_stack_cache_flush(here);
+    after_fork();
 }
 
-static void make_exit_key(void) {
-    exit_key_error = pthread_key_create(&exit_key, at_thread_exit);
+static void set_up_process(void) {
+    coro_process.exit_key_error = pthread_key_create(&coro_process.exit_key, at_thread_exit);
+    pthread_atfork(before_fork, after_fork, in_child);
 }
 
-int coro_thread_watch_exit(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_exit_key);
-    if (exit_key_error)
-        return exit_key_error;
-    return pthread_getspecific(exit_key) ? 0 : pthread_setspecific(exit_key, &first_round);
+void coro_lock(void) {
+    pthread_once(&coro_process.set_up, set_up_process);
+    if (!coro_here()->forking)
+        pthread_mutex_lock(&coro_process.lock);
 }
 
+void coro_unlock(void) {
+    if (!coro_here()->forking)
+        pthread_mutex_unlock(&coro_process.lock);
+}
+
+/* A plugin can hide its copy of the library from the rest. Starting from an address keeps its
+   serials apart from theirs, so that it still refuses their coroutines. */
 static uintptr_t next_serial(void) {
-    static uintptr_t last;
-    uintptr_t serial = __atomic_add_fetch(&last, CORO_STATE_TAGS + 1, __ATOMIC_RELAXED);
-    if (!serial)
-        coro_fatal("too many threads have used coroutines");
+    uintptr_t first = (uintptr_t)&coro_process << (sizeof(uintptr_t) == 8 ? 16 : 0), serial;
+    do {
+        if (!(coro_process.serials_used += CORO_STATE_TAGS + 1))
+            coro_fatal("too many threads have used coroutines");
+        serial = first + coro_process.serials_used;
+    } while (serial < CORO_LEAST_SERIAL);
     return serial;
+}
+
+static int watch_exit(void) {
+    pthread_once(&coro_process.set_up, set_up_process);
+    if (coro_process.exit_key_error)
+        return coro_process.exit_key_error;
+    pthread_key_t key = coro_process.exit_key;
+    return pthread_getspecific(key) ? 0 : pthread_setspecific(key, FIRST_ROUND);
 }
 
 __attribute__((noinline)) int coro_thread_enrol(void) {
     coro_thread *here = coro_here();
-    int error = coro_thread_watch_exit();
-    if (CORO_USES_OUR_STACKS && !error)
-        error = coro_overflow_watch_thread();
+    int error = watch_exit();
+    if (error)
+        return error;
+    coro_enrolment *own = calloc(1, sizeof *own);
+    if (!own)
+        return ENOMEM;
+    own->thread = here;
+    here->enrolment = own;
+    coro_runtime_look();
+
+    coro_lock();
+    if (!here->serial)
+        here->serial = next_serial();
+    own->serial = here->serial;
+    list(own);
+    coro_runtime_thread_came(here);
+    coro_pool_thread_came(&own->caches);
+    coro_unlock();
+
+    if (CORO_NAMES_OVERFLOWS)
+        error = coro_overflow_watch_thread(&own->signal_stack);
     if (CORO_SETS_UP_THREADS && !error)
         error = coro_context_thread_start();
     if (error)
-        return error;
-    if (!here->serial)
-        here->serial = next_serial();
-    here->enrolled = true;
-    return 0;
+        leave(here);
+    return error;
+}
+
+static bool lives(uintptr_t serial) {
+    if (serial == coro_thread_serial())
+        return true;
+    coro_lock();
+    coro_enrolment *each = coro_process.threads;
+    while (each && each->serial != serial)
+        each = each->next;
+    coro_unlock();
+    return each;
+}
+
+/* A switch records nothing of this, so it is worked out only when someone asks. */
+bool coro_is_stranded(const coro *c, uintptr_t state) {
+    if (CORO_MUST_FINISH)
+        return false;
+    uintptr_t tag = state & CORO_STATE_TAGS, runner = 0;
+    if (state == CORO_STATE_RUNNING || tag == CORO_TAG_IN_CHAIN)
+        runner = coro_maker(c);
+    else if (tag == CORO_STATE_RUNNING && state > CORO_LEAST_SERIAL)
+        runner = state - tag;
+    (void)c;
+    return runner && !lives(runner);
 }
 
 __attribute__((noinline)) int *coro_errno_address(void) {

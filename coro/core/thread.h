@@ -1,10 +1,10 @@
-/* Per-thread state, read in ways that stay right when a coroutine moves between threads: compilers
-   assume that a function never changes thread, and keep a thread-local's address across a yield. */
+/* What the library keeps for each thread, and the accessors for coroutines that change thread. */
 #ifndef CORO_THREAD_H
 #define CORO_THREAD_H
 
 #include "../backend/contract.h"
 #include "../backend/cpu.h"
+#include "../backend/shared.h"
 
 #include <pthread.h>
 
@@ -27,24 +27,6 @@ extern "C" {
 int *coro_errno_address(void);
 pthread_t coro_thread_self(void);
 
-enum { CORO_SIZE_CLASSES = 17 }; /* powers of two from 16 KiB to 1 GiB */
-
-/* Free stacks of one size. An array, not a list through the stacks: following links would put a
-   cache and TLB miss between one coro_new and the next. All NULL before first use. */
-typedef struct {
-    struct coro_stack **bottom, **top, **limit;
-} coro_stack_cache;
-
-typedef struct {
-    uintptr_t serial; /* never reused, unlike a thread's address; 0 until it is needed */
-    coro *current;    /* kept only where the stack pointer cannot tell */
-    bool enrolled;
-    bool forking; /* and so holding the stacks' lock */
-    coro_stack_cache stacks[CORO_SIZE_CLASSES];
-} coro_thread;
-
-extern __thread coro_thread coro_this_thread __attribute__((tls_model("initial-exec")));
-
 /* Readies the calling thread to run coroutines. Returns 0 or an errno value. */
 int coro_thread_enrol(void);
 
@@ -52,39 +34,42 @@ int coro_thread_enrol(void);
 }
 #endif
 
-static inline coro_thread *coro_here(void) {
-    coro_thread *here;
-#if defined __x86_64__
-    __asm__ volatile("mov %%fs:0, %0\n add coro_this_thread@gottpoff(%%rip), %0"
-                     : "=r"(here)::"cc");
-#elif defined __aarch64__
-    uintptr_t offset;
-    __asm__ volatile("mrs %0, tpidr_el0\n"
-                     "adrp %1, :gottprel:coro_this_thread\n"
-                     "ldr %1, [%1, :gottprel_lo12:coro_this_thread]\n"
-                     "add %0, %0, %1"
-                     : "=r"(here), "=r"(offset));
-#else
-    __asm__ volatile(CORO_UNWIND_STOP "call 0f\n 0: pop %0\n" CORO_UNWIND_RESUME
-                                      "1: add $_GLOBAL_OFFSET_TABLE_ + (1b - 0b), %0\n"
-                                      "mov coro_this_thread@gotntpoff(%0), %0\n"
-                                      "add %%gs:0, %0"
-                     : "=r"(here)::"cc");
-#endif
-    return here;
-}
+/* What a C++ runtime keeps for each thread: __cxa_eh_globals, in the Itanium ABI. */
+typedef struct {
+    void *caught;
+    unsigned uncaught;
+} coro_exceptions;
 
-/* coro_here()->serial, in one load where the CPU can. */
+/* One thread's free stacks of one size, from `bottom` up to `top`. An array, not a list through the
+   stacks: following links would put a cache and TLB miss between one coro_new and the next.
+
+   Only the owner writes `top`, and it takes no lock. Another thread can still empty the cache, from
+   the bottom: see take_back in stack/pool.c. */
+typedef struct {
+    struct coro_stack **bottom, **top, **limit;
+    struct coro_stack **slots;
+} coro_stack_cache;
+
+/* Thread-local. It is small because objects loaded with dlopen share about 1.5 KiB of such memory.
+ */
+typedef struct {
+    uintptr_t plain_serial;      /* the serial, or 0 once the process has a C++ runtime */
+    uintptr_t serial;            /* never reused, unlike a thread's address; 0 until it is needed */
+    coro *current;               /* kept only where the stack pointer cannot tell */
+    coro_exceptions *exceptions; /* the runtime's; until they are found, `stand_in` */
+    struct coro_enrolment *enrolment; /* NULL unless the thread is ready to run coroutines */
+    struct coro_unwinding *unwinding; /* the innermost that coro_free has started here */
+    coro_stack_cache default_stacks;  /* here, because one load fewer shows in coro_new */
+    long heap_change;                 /* not yet added to the process's count */
+    coro_exceptions stand_in;
+    bool forking; /* and so holding the process's lock */
+} coro_thread;
+
+#include "../arch/tls.h"
+
 static inline uintptr_t coro_thread_serial(void) {
     uintptr_t serial;
-#if defined __x86_64__
-    __asm__ volatile("mov coro_this_thread@gottpoff(%%rip), %0\n mov %%fs:(%0), %0"
-                     : "=r"(serial)::"memory");
-#elif defined __i386__ && (defined __PIE__ || !defined __PIC__)
-    __asm__ volatile("mov %%gs:coro_this_thread@ntpoff, %0" : "=r"(serial)::"memory");
-#else
-    serial = coro_here()->serial;
-#endif
+    CORO_READ_THREAD(serial, serial);
     return serial;
 }
 

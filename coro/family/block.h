@@ -11,6 +11,17 @@
 #define CORO_FIBER(hook, c) ((void)0)
 #endif
 
+/* A program and the library must agree on a sanitizer that changes this block, or that has to see
+   every access. Where they do not, the name of the missing symbol tells what the library lacks. */
+#define CORO_NEEDS_BUILD(name, how) __asm__(#name "__needs_a_library_built_" how)
+#if defined CORO_SANITIZED_THROUGHOUT
+#define CORO_SAME_BUILD(name) CORO_NEEDS_BUILD(name, CORO_SANITIZED_THROUGHOUT)
+#elif defined CORO_HAS_FIBER
+#define CORO_SAME_BUILD(name) CORO_NEEDS_BUILD(name, "with_fsanitize_address")
+#else
+#define CORO_SAME_BUILD(name) CORO_NEEDS_BUILD(name, "without_a_sanitizer")
+#endif
+
 #if CORO_HAS(CORO_OWN_FP) && !defined CORO_BACKEND_SAVES_FP_MODE
 #define CORO_SWAPS_FP_MODE
 #endif
@@ -25,6 +36,9 @@ struct __attribute__((aligned(CORO_STATE_TAGS + 1))) coro {
     CORO_FAMILY_FIELDS
 #ifndef CORO_BACKEND_PASSES_VALUES
     void *value; /* on its way across a switch */
+#endif
+#ifndef CORO_BACKEND_GIVES_BLOCK
+    uintptr_t maker; /* a thread's serial */
 #endif
 #if CORO_HAS(CORO_MIGRATES)
     bool migrates;

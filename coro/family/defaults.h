@@ -22,7 +22,12 @@ void coro_context_thread_end(void);
 /* With CORO_BACKEND_KNOWS_BOUNDS. */
 coro_bounds coro_context_bounds(const coro_context *context);
 
-__attribute__((noreturn)) void coro_abandon(coro *self);
+/* With CORO_BACKEND_TRIMS. */
+void coro_context_trim(void);
+
+/* Ends the running coroutine for coro_free, by unwinding it or by a jump. */
+__attribute__((noreturn, cold)) void coro_abandon(coro *self, void *order);
+__attribute__((noreturn)) void coro_family_quit(coro *self);
 
 #ifdef __cplusplus
 }
@@ -34,16 +39,33 @@ __attribute__((noreturn)) void coro_abandon(coro *self);
 #define CORO_SETS_UP_THREADS 0
 #endif
 
-#if defined CORO_BACKEND_POOLED_STACK || defined CORO_BACKEND_BORROWS_STACKS
-#define CORO_USES_OUR_STACKS 1
+#ifdef CORO_BACKEND_TRIMS
+#define CORO_TRIMS 1
 #else
-#define CORO_USES_OUR_STACKS 0
+#define CORO_TRIMS 0
 #endif
 
+#ifdef CORO_BACKEND_POOLED_STACK
+#define CORO_POOLS_STACKS 1
+#else
+#define CORO_POOLS_STACKS 0
+#endif
+
+#ifdef CORO_BACKEND_BORROWS_STACKS
+#define CORO_NAMES_OVERFLOWS 1
+#else
+#define CORO_NAMES_OVERFLOWS (CORO_POOLS_STACKS || !CORO_HAS(CORO_STACK))
+#endif
+
+/* A backend that releases its own blocks also ends the coroutines that a thread dies in. */
 #ifdef CORO_BACKEND_GIVES_BLOCK
 #define CORO_GIVES_BLOCK 1
+#define coro_maker(c) 0
+#define coro_set_maker(c, serial) ((void)0)
 #else
 #define CORO_GIVES_BLOCK 0
+#define coro_maker(c) ((c)->maker)
+#define coro_set_maker(c, serial) ((c)->maker = (serial))
 #endif
 
 static inline coro_bounds coro_bounds_of(const coro *c) {
@@ -113,7 +135,7 @@ static inline void coro_start_fp_mode(coro *c, bool own) {
 }
 
 static inline void coro_exchange_fp_mode(coro *c, bool entering) {
-    if (c->owns_fp_mode)
+    if (CORO_UNLIKELY(c->owns_fp_mode))
         coro_fp_mode_exchange(entering ? &c->resumers_fp_mode : &c->fp_mode,
                               entering ? &c->fp_mode : &c->resumers_fp_mode);
 }

@@ -8,6 +8,8 @@
    coro_family_left(token)                 the resumer, after it
    coro_family_woken(self)                 the coroutine, each time that it starts to run
    coro_family_handing_over(to, serial)    the coroutine, before a direct transfer
+   coro_family_base(c)                     the stack address at which unwinding stops
+   coro_family_quit(self)                  in main.c: leaves the body for good, from any depth
 
    It also sets CORO_MUST_FINISH, if a context has to run to its end before it is destroyed. */
 #ifndef CORO_FAMILY_H

@@ -1,5 +1,5 @@
 /* Backends whose contexts end only by returning, as threads do. To free an unfinished coroutine, we
-   wake it, and it jumps past the rest of its body. */
+   wake it, and it leaves its body by a jump. */
 #define CORO_MUST_FINISH 1
 #define CORO_FAMILY_FIELDS                                                                         \
     coro_body *body;                                                                               \
@@ -9,9 +9,3 @@
 
 #include "launch.h"
 #include "tracking.h"
-
-static inline void coro_family_woken(coro *self) {
-    coro_track_waking(self);
-    if (CORO_UNLIKELY(coro_state_of(self) == CORO_STATE_ABANDONED))
-        coro_abandon(self);
-}

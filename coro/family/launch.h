@@ -1,4 +1,5 @@
-/* For the families in which coro_context_main calls the body. `body` is NULL once it has. */
+/* For the families in which coro_context_main calls the body. Once it has, `body` is NULL. Unless
+   it is the first frame on the stack, `arg` is then its stack pointer. */
 #include "defaults.h"
 
 static inline int coro_family_make(coro *c, coro_body *body, void *arg, coro_bounds stack) {
@@ -10,3 +11,11 @@ static inline int coro_family_make(coro *c, coro_body *body, void *arg, coro_bou
 static inline bool coro_family_has_started(const coro *c) {
     return !__atomic_load_n(&c->body, __ATOMIC_RELAXED);
 }
+
+#ifdef CORO_BACKEND_JUMPS_TO_MAIN
+#define CORO_JUMPS_TO_MAIN 1
+#else
+#define CORO_JUMPS_TO_MAIN 0
+#endif
+
+#define coro_family_base(c) (CORO_JUMPS_TO_MAIN ? UINTPTR_MAX : (uintptr_t)(c)->arg)

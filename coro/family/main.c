@@ -1,47 +1,76 @@
-/* coro_context_main: the first function on a coroutine's stack. */
+/* The start and the end of a body, in each family. */
 #include "../coro.h"
 
 #include <setjmp.h>
 
 #ifndef CORO_BACKEND_RUNS_BODY
-
 CORO_INLINE void *run_body(coro *self) {
     coro_body *body = self->body;
+    void *arg = self->arg;
     __atomic_store_n(&self->body, NULL, __ATOMIC_RELAXED);
+    if (!CORO_JUMPS_TO_MAIN)
+        self->arg = (void *)coro_stack_pointer();
     CORO_FIBER(entered, self);
     coro_family_woken(self);
-    void *result = body(self, self->arg);
+    bool is_freed = CORO_MUST_FINISH && coro_state_of(self) == CORO_STATE_ABANDONED;
+    void *result = is_freed ? NULL : body(self, arg);
     coro_context_returned(&self->context);
     return result;
 }
+#endif
 
 #if CORO_MUST_FINISH
+
+void coro_family_quit(coro *self) {
+    coro_context_returned(&self->context);
+    self->value = NULL;
+    _longjmp(*(jmp_buf *)self->after_body, 1);
+}
+
+/* If a coroutine's own thread just ended, its resumer would wait for ever. POSIX leaves a jump out
+   of this handler undefined; glibc and musl let the thread go on to return. */
+static void on_thread_exit(void *self) {
+    coro_family_quit(self);
+}
 
 void coro_context_main(coro_context *context) {
     coro *self = coro_of(context);
     jmp_buf after_body;
     self->after_body = &after_body;
-    if (!_setjmp(after_body))
+    if (CORO_HAS(CORO_KERNEL_THREAD)) {
+        pthread_cleanup_push(on_thread_exit, self);
+        if (!_setjmp(after_body))
+            self->value = run_body(self);
+        pthread_cleanup_pop(false);
+        coro_wipe_dead_frames(coro_bounds_of(self).low); /* the C library reuses the stack */
+    } else if (!_setjmp(after_body)) {
         self->value = run_body(self);
+    }
     CORO_FIBER(leaving, self);
-}
-
-void coro_abandon(coro *self) {
-    _longjmp(*(jmp_buf *)self->after_body, 1);
 }
 
 #else
 
-/* The last switch is made from this frame, so that every call on the stack has had its return and
-   the CPU goes on predicting the resumer's. */
-void coro_context_main(coro_context *context) {
-#ifdef CORO_BACKEND_JUMPS_TO_MAIN
-    CORO_OUTERMOST_FRAME();
-#endif
-    coro *self = coro_of(context);
-    coro_switch_out(self, run_body(self));
+CORO_INLINE __attribute__((noreturn)) void leave_for_good(coro *self, void *result) {
+    CORO_FIBER(leaving, self);
+    if (CORO_HAS(CORO_STACK))
+        coro_context_leave(&self->context, result);
     coro_fatal("the backend ran a coroutine that had finished");
 }
 
+void coro_family_quit(coro *self) {
+    coro_context_returned(&self->context);
+    leave_for_good(self, NULL);
+}
+
+#ifndef CORO_BACKEND_RUNS_BODY
+/* The last switch is made from this frame, so that every call on the stack has had its return and
+   the CPU goes on predicting the resumer's. */
+void coro_context_main(coro_context *context) {
+    if (CORO_JUMPS_TO_MAIN)
+        CORO_OUTERMOST_FRAME();
+    coro *self = coro_of(context);
+    leave_for_good(self, run_body(self));
+}
 #endif
 #endif

@@ -16,4 +16,6 @@ static inline bool coro_family_is_current(const coro *c) {
     return coro_context_is_current(&c->context);
 }
 
+#define coro_family_base(c) UINTPTR_MAX
+
 #include "untracked.h"

@@ -7,7 +7,3 @@
 
 #include "launch.h"
 #include "tracking.h"
-
-static inline void coro_family_woken(coro *self) {
-    coro_track_waking(self);
-}

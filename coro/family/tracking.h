@@ -17,7 +17,7 @@ static inline void coro_family_left(coro *resumer) {
     coro_here()->current = resumer;
 }
 
-static inline void coro_track_waking(coro *self) {
+static inline void coro_family_woken(coro *self) {
     coro_thread *here = coro_here();
     here->current = self;
     here->serial = self->resumer_serial; /* on a thread of its own, it stands for its resumer */

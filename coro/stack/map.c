@@ -1,10 +1,12 @@
-#include "map.h"
+#include "../core/process.h"
 #include "../coro.h"
 #include "../tools/valgrind.h"
+#include "pages.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #ifndef MADV_GUARD_INSTALL
@@ -17,49 +19,32 @@ enum {
     /* Tops at one page offset would fight over a few cache sets. The rest of the top page is left
        for the first frames, so a shallow coroutine touches one page. */
     STAGGER_LINES = 40,
+    /* gdb's gcore gives up on a mapping at its first guard region. So this many guards are mappings
+       of their own, which takes a third of the default vm.max_map_count. */
+    MOST_MAPPED_GUARDS = 10240,
 };
 
 typedef struct coro_chunk {
-    char *base; /* NULL while the record is unused */
-    size_t stride;
+    uintptr_t hidden_base; /* negated, so that a leak checker sees no pointer; 0 while unused */
+    size_t stride, size;
     unsigned slots, size_class;
-    uint32_t vacant, guarded;   /* a bit per slot */
+    uint32_t vacant, guarded; /* a bit per slot */
+    bool mapped_guards, on_heap;
+    coro_locking locking;
+    unsigned valgrind_ids[MOST_SLOTS];
     struct coro_chunk *next;    /* among those with a vacant slot, or among the unused records */
     struct coro_chunk **link;   /* what points here, among those with a vacant slot */
     struct coro_chunk *earlier; /* in every_record */
 } chunk;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static chunk *with_vacancy[CORO_SIZE_CLASSES];
-static chunk *unused_records;
-static chunk *every_record; /* only grows, so that a signal handler can walk it */
-static unsigned stacks_made;
+#define chunks coro_process.chunks
 
-/* The program's own fork handlers may run between these two, and may make and free coroutines. */
-static void before_fork(void) {
-    pthread_mutex_lock(&lock);
-    coro_here()->forking = true;
+static char *base_of(const chunk *c) {
+    return (char *)-__atomic_load_n(&c->hidden_base, __ATOMIC_ACQUIRE);
 }
 
-static void after_fork(void) {
-    coro_here()->forking = false;
-    pthread_mutex_unlock(&lock);
-}
-
-static void hold_lock_across_fork(void) {
-    pthread_atfork(before_fork, after_fork, after_fork);
-}
-
-void coro_stacks_lock(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, hold_lock_across_fork);
-    if (!coro_here()->forking)
-        pthread_mutex_lock(&lock);
-}
-
-void coro_stacks_unlock(void) {
-    if (!coro_here()->forking)
-        pthread_mutex_unlock(&lock);
+static void set_base(chunk *c, const char *base) {
+    __atomic_store_n(&c->hidden_base, -(uintptr_t)base, __ATOMIC_RELEASE);
 }
 
 static uint32_t all_slots(const chunk *c) {
@@ -67,7 +52,7 @@ static uint32_t all_slots(const chunk *c) {
 }
 
 static void list_vacancy(chunk *c) {
-    c->link = &with_vacancy[c->size_class];
+    c->link = &chunks.with_vacancy[c->size_class];
     c->next = *c->link;
     if (c->next)
         c->next->link = &c->next;
@@ -80,107 +65,150 @@ static void unlist_vacancy(chunk *c) {
         c->next->link = c->link;
 }
 
-static bool have_unused_record(void) {
-    if (unused_records)
-        return true;
-    chunk *c = calloc(1, sizeof *c);
-    if (!c)
-        return false;
-    c->earlier = every_record;
-    __atomic_store_n(&every_record, c, __ATOMIC_RELEASE);
-    unused_records = c;
-    return true;
+static chunk *unused_record(void) {
+    if (!chunks.unused_records && (chunks.unused_records = calloc(1, sizeof(chunk)))) {
+        chunks.unused_records->earlier = chunks.every_record;
+        __atomic_store_n(&chunks.every_record, chunks.unused_records, __ATOMIC_RELEASE);
+    }
+    return chunks.unused_records;
 }
 
-static chunk *map_chunk(unsigned size_class) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t size = coro_class_size(size_class);
-    size_t headroom = (size_t)(STAGGER_LINES + 1) * CORO_CACHE_LINE + sizeof(coro);
-    size_t stride = CORO_GUARD_SIZE + (size + headroom + page - 1) / page * page;
-    size_t slots = CHUNK_BYTES / stride;
-    slots = slots > MOST_SLOTS ? MOST_SLOTS : slots ? slots : 1;
-    if (!have_unused_record())
-        return NULL;
-    char *base = mmap(NULL, slots * stride, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (base == MAP_FAILED)
-        return NULL;
-    /* A huge page would make ten untouched stacks resident. Failure means there are none. */
-    madvise(base, slots * stride, MADV_NOHUGEPAGE);
+/* Chunks double, so that a later mlockall finds little that is unused. */
+static unsigned slots_wanted(unsigned size_class, size_t stride) {
+    size_t slots = chunks.slots[size_class], fit = CHUNK_BYTES / stride;
+    slots = slots > fit ? fit : slots;
+    return slots > MOST_SLOTS ? MOST_SLOTS : slots ? (unsigned)slots : 1;
+}
 
-    chunk *c = unused_records;
-    unused_records = c->next;
-    c->stride = stride;
-    c->slots = (unsigned)slots;
+static chunk *map_chunk(unsigned size_class, bool on_heap) {
+    size_t page = coro_page_size();
+    size_t headroom = (size_t)(STAGGER_LINES + 1) * CORO_CACHE_LINE + sizeof(coro);
+    chunk *c = unused_record();
+    if (!c)
+        return NULL;
     c->size_class = size_class;
+    c->stride = CORO_GUARD_SIZE + (coro_class_size(size_class) + headroom + page - 1) / page * page;
+    c->on_heap = on_heap;
+    c->locking = on_heap ? CORO_UNLOCKED : coro_pages_locking();
+    c->slots = on_heap || c->locking ? 1 : slots_wanted(size_class, c->stride);
+    c->mapped_guards = chunks.slots_with_mapped_guards < MOST_MAPPED_GUARDS;
+    /* A last page keeps the top stack from sharing a mapping with another chunk's guard region. */
+    bool has_lid = c->mapped_guards && !on_heap;
+    c->size = c->slots * c->stride + (has_lid ? page : 0);
+    char *base = on_heap ? aligned_alloc(page, c->size) : coro_pages_map(c->size, c->locking);
+    if (!base)
+        return NULL;
+    if (has_lid)
+        mprotect(base + c->size - page, page, PROT_NONE);
+
+    chunks.unused_records = c->next;
+    chunks.slots[size_class] += c->slots;
+    chunks.slots_with_mapped_guards += c->mapped_guards ? c->slots : 0;
     c->vacant = all_slots(c);
     c->guarded = 0;
-    __atomic_store_n(&c->base, base, __ATOMIC_RELEASE);
+    set_base(c, base);
     list_vacancy(c);
     return c;
 }
 
 static bool unmap_chunk(chunk *c) {
-    char *base = c->base;
-    __atomic_store_n(&c->base, NULL, __ATOMIC_RELEASE);
-    if (munmap(base, c->slots * c->stride) != 0) { /* a split would pass vm.max_map_count */
-        __atomic_store_n(&c->base, base, __ATOMIC_RELEASE);
+    char *base = base_of(c);
+    set_base(c, NULL);
+    if (c->on_heap) {
+        if (mprotect(base, CORO_GUARD_SIZE, PROT_READ | PROT_WRITE) == 0)
+            free(base);
+    } else if (munmap(base, c->size) != 0) { /* a split would pass vm.max_map_count */
+        set_base(c, base);
         return false;
     }
     unlist_vacancy(c);
-    c->next = unused_records;
-    unused_records = c;
+    chunks.slots[c->size_class] -= c->slots;
+    chunks.slots_with_mapped_guards -= c->mapped_guards ? c->slots : 0;
+    c->next = chunks.unused_records;
+    chunks.unused_records = c;
     return true;
 }
 
-/* Asks the kernel to read the address as a path, which faults without a signal. */
-static bool faults(const char *address) {
-    return access(address, F_OK) != 0 && errno == EFAULT;
+/* The kernel reads the signal set before it rejects the request, and a bad address raises no
+   signal. Unlike a path, no preloaded wrapper would look at it. */
+bool coro_is_unreadable(uintptr_t address) {
+    enum { NO_SUCH_REQUEST = -1, KERNEL_SET_SIZE = 8 };
+    return syscall(SYS_rt_sigprocmask, NO_SUCH_REQUEST, address & -(uintptr_t)KERNEL_SET_SIZE, NULL,
+                   KERNEL_SET_SIZE) != 0 &&
+           errno == EFAULT;
 }
 
 /* A guard region costs no mapping, so a million fit under vm.max_map_count. qemu-user reports
    success and installs nothing, so the first one is tried out. */
-static bool install_guard(char *guard) {
-    static enum { UNTRIED, WORK, ARE_IGNORED } regions;
-    if (regions != ARE_IGNORED && !coro_under_valgrind() &&
-        madvise(guard, CORO_GUARD_SIZE, MADV_GUARD_INSTALL) == 0) {
-        if (regions == UNTRIED)
-            regions = faults(guard) ? WORK : ARE_IGNORED;
-        if (regions == WORK)
-            return true;
-    }
-    return mprotect(guard, CORO_GUARD_SIZE, PROT_NONE) == 0;
+static bool install_guard_region(char *guard) {
+    if (chunks.regions == CORO_REGIONS_ARE_IGNORED || coro_under_valgrind() ||
+        madvise(guard, CORO_GUARD_SIZE, MADV_GUARD_INSTALL) != 0)
+        return false;
+    if (chunks.regions == CORO_REGIONS_UNTRIED)
+        chunks.regions =
+            coro_is_unreadable((uintptr_t)guard) ? CORO_REGIONS_WORK : CORO_REGIONS_ARE_IGNORED;
+    return chunks.regions == CORO_REGIONS_WORK;
 }
 
-static char *take_slot(chunk *c) {
+static bool install_guard(const chunk *c, char *guard) {
+    if (c->on_heap) /* a leak checker reads the whole block; an overflow writes */
+        return mprotect(guard, CORO_GUARD_SIZE, PROT_READ) == 0;
+    if (!c->mapped_guards && install_guard_region(guard))
+        return true;
+    return mprotect(guard, CORO_GUARD_SIZE, PROT_NONE) == 0 ||
+           (c->mapped_guards && install_guard_region(guard));
+}
+
+static coro_stack *take_slot(chunk *c) {
     unsigned slot = (unsigned)__builtin_ctz(c->vacant);
     uint32_t bit = UINT32_C(1) << slot;
-    char *start = c->base + slot * c->stride;
-    if (!(c->guarded & bit) && !install_guard(start))
+    char *start = base_of(c) + slot * c->stride;
+    if (!(c->guarded & bit) && !install_guard(c, start)) {
+        if (c->vacant == all_slots(c))
+            unmap_chunk(c);
         return NULL;
+    }
     c->guarded |= bit;
     c->vacant &= ~bit;
     if (!c->vacant)
         unlist_vacancy(c);
-    return start;
+
+    char *low = start + CORO_GUARD_SIZE;
+    size_t lines_down = chunks.stacks_made++ % STAGGER_LINES;
+    coro_valgrind_reuse(low, c->stride - CORO_GUARD_SIZE);
+    coro_stack *stack = (coro_stack *)(start + c->stride - lines_down * CORO_CACHE_LINE) - 1;
+    *stack = (coro_stack){.low = low, .chunk = c, .size_class = (uint8_t)c->size_class};
+    c->valgrind_ids[slot] = coro_valgrind_register(low, (char *)stack);
+    return stack;
 }
 
-__attribute__((noinline)) coro_stack *coro_stack_map(unsigned size_class) {
+static coro_stack *map_stack(unsigned size_class, bool on_heap) {
     int callers_errno = errno;
-    coro_stacks_lock();
-    chunk *c = with_vacancy[size_class] ? with_vacancy[size_class] : map_chunk(size_class);
-    char *start = c ? take_slot(c) : NULL;
-    size_t lines_down = stacks_made++ % STAGGER_LINES;
-    coro_stacks_unlock();
+    chunk *c = on_heap ? NULL : chunks.with_vacancy[size_class];
+    if (!c)
+        c = map_chunk(size_class, on_heap);
+    coro_stack *stack = c ? take_slot(c) : NULL;
     errno = callers_errno;
-    if (!start)
-        return NULL;
-
-    coro_valgrind_reuse(start + CORO_GUARD_SIZE, c->stride - CORO_GUARD_SIZE);
-    coro_stack *stack = (coro_stack *)(start + c->stride - lines_down * CORO_CACHE_LINE) - 1;
-    *stack = (coro_stack){.low = start + CORO_GUARD_SIZE, .chunk = c, .size_class = size_class};
-    stack->valgrind_id = coro_valgrind_register(stack->low, (char *)stack);
     return stack;
+}
+
+coro_stack *coro_stack_map(unsigned size_class) {
+    return map_stack(size_class, false);
+}
+
+coro_stack *coro_stack_map_on_heap(unsigned size_class) {
+    return chunks.slots_with_mapped_guards < MOST_MAPPED_GUARDS ? map_stack(size_class, true)
+                                                                : NULL;
+}
+
+bool coro_stack_is_on_heap(const coro_stack *stack) {
+    return stack->chunk->on_heap;
+}
+
+bool coro_stack_lock(const coro_stack *stack, size_t size) {
+    size_t whole = (size_t)((char *)stack - stack->low);
+    size = size < coro_class_size(stack->size_class) ? size : whole;
+    return coro_pages_lock((char *)stack - size, size + sizeof *stack, stack->chunk->locking);
 }
 
 /* One call for each run of neighbours. The guards between them stay. */
@@ -189,20 +217,20 @@ static void discard_pages(const chunk *c, uint32_t slots) {
         for (end = first; end < c->slots && slots >> end & 1;)
             end++;
         if (end > first)
-            madvise(c->base + first * c->stride + CORO_GUARD_SIZE,
+            madvise(base_of(c) + first * c->stride + CORO_GUARD_SIZE,
                     (end - first) * c->stride - CORO_GUARD_SIZE, MADV_DONTNEED);
     }
 }
 
-__attribute__((noinline)) void coro_stacks_unmap(coro_stack *const *stacks, size_t count) {
+void coro_stacks_unmap(coro_stack *const *stacks, size_t count) {
     int callers_errno = errno;
-    coro_stacks_lock();
     for (size_t i = 0; i < count;) {
         chunk *c = stacks[i]->chunk;
         uint32_t leaving = 0;
         for (; i < count && stacks[i]->chunk == c; i++) {
-            coro_valgrind_deregister(stacks[i]->valgrind_id);
-            leaving |= UINT32_C(1) << (size_t)(stacks[i]->low - c->base) / c->stride;
+            size_t slot = (size_t)(stacks[i]->low - base_of(c)) / c->stride;
+            coro_valgrind_deregister(c->valgrind_ids[slot]);
+            leaving |= UINT32_C(1) << slot;
         }
         if (!c->vacant)
             list_vacancy(c);
@@ -210,15 +238,16 @@ __attribute__((noinline)) void coro_stacks_unmap(coro_stack *const *stacks, size
         if (c->vacant != all_slots(c) || !unmap_chunk(c))
             discard_pages(c, leaving);
     }
-    coro_stacks_unlock();
     errno = callers_errno;
 }
 
-bool coro_stack_guard_contains(uintptr_t address) {
-    for (chunk *c = __atomic_load_n(&every_record, __ATOMIC_ACQUIRE); c; c = c->earlier) {
-        uintptr_t base = (uintptr_t)__atomic_load_n(&c->base, __ATOMIC_ACQUIRE);
-        if (base && address - base < c->slots * c->stride)
-            return (address - base) % c->stride < CORO_GUARD_SIZE;
+uintptr_t coro_stack_guard_around(uintptr_t address) {
+    for (chunk *c = __atomic_load_n(&chunks.every_record, __ATOMIC_ACQUIRE); c; c = c->earlier) {
+        uintptr_t base = (uintptr_t)base_of(c);
+        if (base && address - base < c->slots * c->stride) {
+            uintptr_t into_slot = (address - base) % c->stride;
+            return into_slot < CORO_GUARD_SIZE ? address - into_slot : 0;
+        }
     }
-    return false;
+    return 0;
 }

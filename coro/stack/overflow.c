@@ -1,110 +1,107 @@
-#include "overflow.h"
-#include "map.h"
+#include "../arch/signal_context.h"
+#include "../core/process.h"
+#include "../coro.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <signal.h>
-#include <ucontext.h>
+#include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
     SIGNAL_STACK_CLASS = 4, /* 256 KiB, since an earlier handler runs on it too */
     LARGEST_SIGNAL_FRAME = 16 << 10,
+    REACH_BELOW_SP = 4608, /* of a push, the red zone, or a probe by -fstack-check */
 };
 
-static struct sigaction earlier;
-static __thread coro_stack *signal_stack;
+#define watch coro_process.overflow
 
-static uintptr_t interrupted_stack_pointer(const ucontext_t *context) {
-#if defined __x86_64__
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
-#elif defined __i386__
-    return (uintptr_t)context->uc_mcontext.gregs[REG_ESP];
-#else
-    return context->uc_mcontext.sp;
-#endif
-}
+static const char of_coroutine[] = "coro: stack overflow in a coroutine: raise its stack_size\n";
+static const char of_thread[] = "coro: stack overflow in a thread: coroutines without a stack run "
+                                "and nest on their thread's\n";
 
-/* x86 reports a wild pointer or a misaligned vector with SI_KERNEL too. */
-static bool is_protection_fault(const ucontext_t *context) {
-#ifdef __aarch64__
-    (void)context;
-    return false;
-#else
-    enum { GENERAL_PROTECTION = 13 };
-    return context->uc_mcontext.gregs[REG_TRAPNO] == GENERAL_PROTECTION;
-#endif
-}
-
-static bool is_overflow(const siginfo_t *info, const ucontext_t *context) {
+/* An overflow is a fault at the stack pointer. Any other access to a guard is a stray pointer. */
+static const char *overflow_message(const siginfo_t *info, const ucontext_t *context) {
+    uintptr_t sp = coro_interrupted_stack_pointer(context), address = (uintptr_t)info->si_addr;
     if (info->si_code == SI_KERNEL) /* another signal's frame did not fit: there is no address */
-        return !is_protection_fault(context) &&
-               coro_stack_guard_contains(interrupted_stack_pointer(context) - LARGEST_SIGNAL_FRAME);
-    return info->si_code > 0 && coro_stack_guard_contains((uintptr_t)info->si_addr);
+        return !coro_is_protection_fault(context) &&
+                       coro_stack_guard_around(sp - LARGEST_SIGNAL_FRAME)
+                   ? of_coroutine
+                   : NULL;
+    if (info->si_code <= 0 || address + REACH_BELOW_SP < sp)
+        return NULL;
+    uintptr_t guard = coro_stack_guard_around(address);
+    if (guard)
+        return sp >= guard ? of_coroutine : NULL;
+    if (CORO_HAS(CORO_STACK) || !coro_here()->enrolment)
+        return NULL;
+    return address < sp || (address - sp < CORO_GUARD_SIZE && coro_is_unreadable(sp)) ? of_thread
+                                                                                      : NULL;
 }
 
-static void die_by_default(void) {
+/* The core must show the fault, not us. One that has an address happens again when we return. */
+static void die_by_default(siginfo_t *info) {
     signal(SIGSEGV, SIG_DFL);
-    raise(SIGSEGV);
-}
-
-static void pass_on(int number, siginfo_t *info, void *context) {
-    struct sigaction action = earlier;
-    if (action.sa_flags & SA_RESETHAND)
-        earlier.sa_handler = SIG_DFL;
-    bool sent_by_a_process = info->si_code <= 0;
-    if (action.sa_handler == SIG_IGN && sent_by_a_process)
-        return;
-    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN)
-        die_by_default();
-    else if (action.sa_flags & SA_SIGINFO)
-        action.sa_sigaction(number, info, context);
-    else
-        action.sa_handler(number);
+    if ((info->si_code <= 0 || info->si_code == SI_KERNEL) &&
+        syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), SIGSEGV, info) != 0)
+        raise(SIGSEGV);
 }
 
 static void on_fault(int number, siginfo_t *info, void *context) {
-    static const char message[] = "coro: stack overflow in a coroutine: raise its stack_size\n";
-    if (is_overflow(info, context)) {
-        (void)!write(STDERR_FILENO, message, sizeof message - 1);
-        die_by_default();
-    } else {
-        pass_on(number, info, context);
-    }
+    int interrupted_errno = errno;
+    const char *message = overflow_message(info, context);
+    if (message)
+        (void)!write(STDERR_FILENO, message, strlen(message));
+    errno = interrupted_errno;
+
+    const struct sigaction *earlier = &watch.earlier;
+    bool sent_by_a_process = info->si_code <= 0;
+    if (earlier->sa_handler == SIG_IGN && sent_by_a_process)
+        return;
+    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN)
+        die_by_default(info);
+    else if (earlier->sa_flags & SA_SIGINFO)
+        earlier->sa_sigaction(number, info, context);
+    else
+        earlier->sa_handler(number);
 }
 
 static void install_handler(void) {
-    sigaction(SIGSEGV, NULL, &earlier);
+    sigaction(SIGSEGV, NULL, &watch.earlier);
+    unsigned inherited =
+        (unsigned)watch.earlier.sa_flags & (SA_NODEFER | SA_RESTART | SA_RESETHAND);
     struct sigaction action = {
         .sa_sigaction = on_fault,
-        .sa_mask = earlier.sa_mask,
-        .sa_flags = SA_SIGINFO | SA_ONSTACK | (earlier.sa_flags & (SA_NODEFER | SA_RESTART)),
+        .sa_mask = watch.earlier.sa_mask,
+        .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | inherited),
     };
     sigaction(SIGSEGV, &action, NULL);
+    watch.installed = true;
 }
 
-int coro_overflow_watch_thread(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_handler);
-
+int coro_overflow_watch_thread(coro_stack **signal_stack) {
     stack_t present;
     if (sigaltstack(NULL, &present) != 0)
         return errno;
-    if (!(present.ss_flags & SS_DISABLE))
-        return 0;
-    signal_stack = coro_stack_map(SIGNAL_STACK_CLASS);
-    if (!signal_stack)
-        return ENOMEM;
-    stack_t ours = {.ss_sp = signal_stack->low, .ss_size = coro_class_size(SIGNAL_STACK_CLASS)};
+    bool has_one = !(present.ss_flags & SS_DISABLE);
+    coro_lock();
+    if (!watch.installed)
+        install_handler();
+    *signal_stack = has_one ? NULL : coro_stack_map(SIGNAL_STACK_CLASS);
+    coro_unlock();
+    if (!*signal_stack)
+        return has_one ? 0 : ENOMEM;
+    stack_t ours = {.ss_sp = (*signal_stack)->low, .ss_size = coro_class_size(SIGNAL_STACK_CLASS)};
     return sigaltstack(&ours, NULL) == 0 ? 0 : errno;
 }
 
-void coro_overflow_unwatch_thread(void) {
+void coro_overflow_unwatch_thread(coro_stack *signal_stack) {
     if (!signal_stack)
         return;
     stack_t present;
     bool in_use = sigaltstack(NULL, &present) == 0 && present.ss_sp == signal_stack->low;
-    if (!in_use || sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)
-        coro_stacks_unmap(&signal_stack, 1);
-    signal_stack = NULL;
+    if (in_use && sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) != 0)
+        return;
+    coro_lock();
+    coro_stacks_unmap(&signal_stack, 1);
+    coro_unlock();
 }

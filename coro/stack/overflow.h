@@ -1,9 +1,19 @@
-/* Names a fault in one of our guards, and passes every other fault on. */
+/* Names a stack overflow. Every fault then goes where it would have gone without us. */
 #ifndef CORO_OVERFLOW_H
 #define CORO_OVERFLOW_H
 
-/* Installs the handler, once, and a stack for it to run on. Returns 0 or an errno value. */
-int coro_overflow_watch_thread(void);
-void coro_overflow_unwatch_thread(void);
+#include "map.h"
+
+#include <signal.h>
+
+typedef struct {
+    bool installed;
+    struct sigaction earlier;
+} coro_overflow_watch;
+
+/* Installs the handler, once. Gives the thread a stack to run it on, unless it has one. Returns 0
+   or an errno value. */
+int coro_overflow_watch_thread(coro_stack **signal_stack);
+void coro_overflow_unwatch_thread(coro_stack *signal_stack);
 
 #endif

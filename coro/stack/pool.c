@@ -1,109 +1,198 @@
-#include "pool.h"
+/* The threads' caches. Nobody measures the stacks in them, so each counts as wholly resident. */
+#include "../core/process.h"
+#include "../coro.h"
+#include "../tools/leak_checkers.h"
+#include "idle.h"
 
-#include <stdlib.h>
+#include <errno.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-/* Limits in bytes of stack, touched or not. With default stacks a thread keeps up to 64 and the
-   process 2,048 more: enough for bursts to stay away from the kernel. */
-enum { THREAD_BYTES = 8 << 20, MOST_PER_THREAD = 64, SHARED_BYTES = 256 << 20, MOST_SHARED = 2048 };
+enum { ALL_THREADS_BYTES = 8 << 20 };
+enum { BARRIER = 8, REGISTER_FOR_BARRIERS = 16 }; /* musl-gcc has no linux/membarrier.h */
 
-static coro_stack_cache shared[CORO_SIZE_CLASSES]; /* under coro_stacks_lock */
+_Static_assert(CORO_DEFAULT_STACK_SIZE == 1 << (CORO_SMALLEST_STACK_LOG2 + CORO_DEFAULT_CLASS),
+               "the default size has that class");
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
+#define pool coro_process.pool
+
+static bool membarrier(int command) {
+    int callers_errno = errno;
+    bool done = syscall(SYS_membarrier, command, 0, 0) == 0;
+    errno = callers_errno;
+    return done;
 }
 
-static bool has_storage(coro_stack_cache *cache, unsigned size_class, size_t bytes, size_t most) {
-    size_t capacity = smaller(bytes / coro_class_size(size_class), most);
-    if (!cache->bottom && capacity) {
-        coro_stack **slots = malloc(capacity * sizeof(coro_stack *));
-        *cache = (coro_stack_cache){slots, slots, slots ? slots + capacity : NULL};
+/* At load, because it takes milliseconds once a process has threads. */
+__attribute__((constructor)) static void register_for_barriers(void) {
+    if (CORO_POOLS_STACKS)
+        membarrier(REGISTER_FOR_BARRIERS);
+}
+
+static void empty(coro_stack_cache *cache) {
+    if (cache->top > cache->bottom)
+        coro_idle_give(cache->bottom, (size_t)(cache->top - cache->bottom));
+    cache->bottom = cache->top = cache->limit = cache->slots;
+}
+
+static void empty_all(coro_thread_caches *caches) {
+    for (unsigned size_class = 0; size_class < CORO_CACHED_CLASSES; size_class++)
+        empty(caches->of_class[size_class]);
+}
+
+/* Empties a cache whose owner may be using it. Once `bottom` is up and every thread has passed a
+   barrier, the owner has either seen it, or shown by `top` what it took. */
+static void take_back(coro_stack_cache *cache) {
+    __atomic_store_n(&cache->limit, cache->slots, __ATOMIC_RELAXED);
+    coro_stack **bottom = cache->bottom, **end = __atomic_load_n(&cache->top, __ATOMIC_RELAXED);
+    if (end <= bottom)
+        return;
+    __atomic_store_n(&cache->bottom, end, __ATOMIC_SEQ_CST);
+    coro_stack **top =
+        membarrier(BARRIER) ? __atomic_load_n(&cache->top, __ATOMIC_ACQUIRE) : bottom;
+    end = top < bottom ? bottom : top < end ? top : end;
+    __atomic_store_n(&cache->bottom, end, __ATOMIC_RELAXED);
+    coro_idle_give(bottom, (size_t)(end - bottom));
+}
+
+static void empty_every_cache(void) {
+    for (coro_enrolment *each = coro_process.threads; each; each = each->next) {
+        if (each == coro_here()->enrolment)
+            empty_all(&each->caches);
+        else
+            for (unsigned size_class = 0; size_class < CORO_CACHED_CLASSES; size_class++)
+                take_back(each->caches.of_class[size_class]);
     }
-    return cache->bottom;
 }
 
-static bool is_usable(coro_stack_cache *own, unsigned size_class) {
-    return own->bottom || (coro_thread_watch_exit() == 0 &&
-                           has_storage(own, size_class, THREAD_BYTES, MOST_PER_THREAD));
+void coro_pool_thread_came(coro_thread_caches *caches) {
+    for (unsigned size_class = 0; size_class < CORO_SIZE_CLASSES; size_class++) {
+        coro_stack **slots = caches->slots[size_class < CORO_CACHED_CLASSES ? size_class : 0];
+        caches->of_class[size_class] = size_class == CORO_DEFAULT_CLASS
+                                           ? &coro_here()->default_stacks
+                                           : &caches->storage[size_class];
+        *caches->of_class[size_class] = (coro_stack_cache){slots, slots, slots, slots};
+    }
+    if (coro_process.thread_count > 1U << pool.sharing_log2) {
+        pool.sharing_log2++;
+        empty_every_cache(); /* they were filled when each thread's share was larger */
+    }
+}
+
+void coro_pool_detach(coro_thread_caches *caches) {
+    coro_stack_cache **cache = &caches->of_class[CORO_DEFAULT_CLASS], moving = **cache;
+    **cache = (coro_stack_cache){0};
+    *cache = &caches->storage[CORO_DEFAULT_CLASS];
+    **cache = moving;
+}
+
+void coro_pool_thread_left(coro_thread_caches *caches) {
+    coro_pool_detach(caches);
+    empty_all(caches);
+    if (pool.sharing_log2 && coro_process.thread_count * 4 <= 1U << pool.sharing_log2)
+        pool.sharing_log2--;
+}
+
+/* The child's count of faults starts again. */
+void coro_pool_forked(void) {
+    pool.faulted_at_epoch = SIZE_MAX / 2;
+    pool.last_look = 0;
+}
+
+/* A thread's share is split evenly between the sizes that it uses. However many threads there are,
+   each may keep one stack of up to the default size. */
+__attribute__((noinline)) static void set_limit(coro_thread_caches *caches, unsigned size_class) {
+    size_t share = (size_t)ALL_THREADS_BYTES >> pool.sharing_log2,
+           size = coro_class_size(size_class);
+    bool is_small = size <= CORO_DEFAULT_STACK_SIZE;
+    if (size > share / 2 && !is_small)
+        return;
+    uint32_t classes = caches->classes_used | UINT32_C(1) << size_class;
+    if (classes != caches->classes_used || caches->sharing_log2 != pool.sharing_log2)
+        empty_all(caches);
+    caches->classes_used = classes;
+    caches->sharing_log2 = pool.sharing_log2;
+    coro_stack_cache *cache = caches->of_class[size_class];
+    size_t fit = share / (unsigned)__builtin_popcount(classes) / size;
+    empty(cache);
+    cache->limit += fit > CORO_MOST_CACHED ? CORO_MOST_CACHED : fit ? fit : is_small;
+}
+
+/* The calling thread's cache, or NULL if it has no room for this size. */
+static inline coro_stack_cache *own_cache(unsigned size_class) {
+    coro_enrolment *own = coro_here()->enrolment;
+    if (!own)
+        return NULL;
+    coro_stack_cache *cache = own->caches.of_class[size_class];
+    if (cache->limit == cache->slots || own->caches.sharing_log2 != pool.sharing_log2)
+        set_limit(&own->caches, size_class);
+    return cache->limit == cache->slots ? NULL : cache;
 }
 
 /* Half, so that a thread that hovers at a full or an empty cache stays away from the lock. */
 static size_t half_of(const coro_stack_cache *cache) {
-    return (size_t)(cache->limit - cache->bottom + 1) / 2;
+    return (size_t)(cache->limit - cache->slots + 1) / 2;
 }
 
-static void move(coro_stack_cache *to, coro_stack_cache *from, size_t count) {
-    count =
-        smaller(count, smaller((size_t)(to->limit - to->top), (size_t)(from->top - from->bottom)));
-    if (!count)
-        return;
-    from->top -= count;
-    memcpy(to->top, from->top, count * sizeof(coro_stack *));
-    to->top += count;
+static coro_stack *map_locked(unsigned size_class) {
+    coro_stack *stack = coro_stack_map(size_class);
+    if (!stack || coro_stack_lock(stack, SIZE_MAX))
+        return stack;
+    coro_stacks_unmap(&stack, 1);
+    return NULL;
 }
 
-/* Passes on the top `count` stacks: to the other threads while there is room, else to the system.
- */
-static void shed(coro_stack_cache *own, unsigned size_class, size_t count) {
-    coro_stack **kept = own->top - count;
-    coro_stacks_lock();
-    if (has_storage(&shared[size_class], size_class, SHARED_BYTES, MOST_SHARED))
-        move(&shared[size_class], own, count);
-    coro_stacks_unlock();
-    if (own->top > kept)
-        coro_stacks_unmap(kept, (size_t)(own->top - kept));
-    own->top = kept;
+static coro_stack *take(unsigned size_class) {
+    coro_stack_cache *cache = own_cache(size_class);
+    coro_stack *stack = NULL;
+    if (!cache)
+        coro_idle_take(size_class, &stack, 1);
+    else if (cache->top > cache->bottom ||
+             (cache->top += coro_idle_take(size_class, cache->top, half_of(cache))) > cache->bottom)
+        stack = *--cache->top;
+    if (stack || (stack = map_locked(size_class)))
+        return stack;
+    /* Each free stack keeps its whole chunk mapped, so a few can hold all the addresses. */
+    empty_every_cache();
+    coro_idle_release_all();
+    return map_locked(size_class);
 }
 
-static void unmap_all(coro_stack_cache *cache) {
-    if (!coro_cache_is_empty(cache))
-        coro_stacks_unmap(cache->bottom, (size_t)(cache->top - cache->bottom));
-    cache->top = cache->bottom;
-}
-
-/* Each free stack keeps its whole chunk mapped, so a few can hold all the addresses or mappings. */
-__attribute__((noinline, cold)) static coro_stack *map_after_emptying_pool(unsigned wanted) {
-    for (unsigned size_class = 0; size_class < CORO_SIZE_CLASSES; size_class++) {
-        unmap_all(&coro_here()->stacks[size_class]);
-        coro_stacks_lock();
-        coro_stack_cache taken = shared[size_class];
-        shared[size_class] = (coro_stack_cache){0};
-        coro_stacks_unlock();
-        unmap_all(&taken);
-        free(taken.bottom);
-    }
-    return coro_stack_map(wanted);
-}
-
-coro_stack *coro_stack_take_uncached(coro_stack_cache *cache, unsigned size_class) {
-    coro_stack *single[1];
-    coro_stack_cache for_one = {single, single, single + 1};
-    if (!is_usable(cache, size_class))
-        cache = &for_one;
-    coro_stacks_lock();
-    move(cache, &shared[size_class], half_of(cache));
-    coro_stacks_unlock();
-    coro_stack *stack = coro_cache_is_empty(cache) ? coro_stack_map(size_class) : *--cache->top;
-    return stack ? stack : map_after_emptying_pool(size_class);
-}
-
-void coro_stack_give_uncached(coro_stack_cache *cache, coro_stack *stack) {
-    unsigned size_class = stack->size_class;
-    if (!is_usable(cache, size_class)) {
-        shed(&(coro_stack_cache){&stack, &stack + 1, &stack + 1}, size_class, 1);
+static void give(coro_stack *stack) {
+    coro_stack_cache *cache = own_cache(stack->size_class);
+    if (!cache) {
+        coro_idle_give(&stack, 1);
         return;
     }
-    if (cache->top == cache->limit)
-        shed(cache, size_class, half_of(cache));
+    if (cache->top >= cache->limit) {
+        coro_stack **kept = cache->limit - half_of(cache);
+        coro_idle_give(kept, (size_t)(cache->top - kept));
+        cache->top = kept;
+    }
     *cache->top++ = stack;
 }
 
-void coro_stack_cache_flush(coro_thread *thread) {
-    for (unsigned size_class = 0; size_class < CORO_SIZE_CLASSES; size_class++) {
-        coro_stack_cache *cache = &thread->stacks[size_class];
-        if (!coro_cache_is_empty(cache))
-            shed(cache, size_class, (size_t)(cache->top - cache->bottom));
-        free(cache->bottom);
-        *cache = (coro_stack_cache){0};
-    }
+/* Under a leak checker nothing is recycled, so the caches stay empty and every call comes here. */
+coro_stack *coro_stack_take_uncached(unsigned size_class) {
+    coro_lock();
+    coro_stack *stack = coro_checks_leaks() ? coro_checked_stack_new(size_class) : take(size_class);
+    coro_unlock();
+    return stack;
+}
+
+void coro_stack_give_uncached(coro_stack *stack) {
+    coro_lock();
+    if (coro_checks_leaks())
+        coro_checked_stack_free(stack);
+    else
+        give(stack);
+    coro_unlock();
+}
+
+void coro_pool_trim(void) {
+    coro_lock();
+    empty_every_cache();
+    coro_idle_release_all();
+    coro_unlock();
 }

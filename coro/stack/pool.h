@@ -5,41 +5,68 @@
 #include "../core/thread.h"
 #include "map.h"
 
-coro_stack *coro_stack_take_uncached(coro_stack_cache *cache, unsigned size_class);
-void coro_stack_give_uncached(coro_stack_cache *cache, coro_stack *stack);
-void coro_stack_cache_flush(coro_thread *thread);
+enum { CORO_MOST_CACHED = 64, CORO_DEFAULT_CLASS = 3 };
 
-/* Arranges for the calling thread's cache to be flushed at its exit. 0 or an errno value. */
-int coro_thread_watch_exit(void);
+/* Larger stacks do not fit in a thread's share. */
+enum { CORO_CACHED_CLASSES = 9 };
 
-static inline unsigned coro_size_class(size_t size) {
-    if (size <= coro_class_size(0))
-        return 0;
-    return 32U - (unsigned)__builtin_clz((unsigned)size - 1) - CORO_SMALLEST_STACK_LOG2;
+typedef struct {
+    coro_stack_cache *of_class[CORO_SIZE_CLASSES], storage[CORO_SIZE_CLASSES];
+    uint32_t classes_used; /* a bit each */
+    unsigned sharing_log2; /* when the limits were set */
+    coro_stack *before_slots, *slots[CORO_CACHED_CLASSES][CORO_MOST_CACHED];
+} coro_thread_caches;
+
+/* The free stacks that any thread may take. */
+typedef struct {
+    struct coro_idle_stacks {
+        coro_stack **slots;
+        uint32_t *kib_below; /* resident in the slots before each, and at `count` in them all */
+        size_t count;
+        size_t measured; /* the slots before this have not been used since they were measured */
+    } of_class[CORO_SIZE_CLASSES];
+    size_t kib;
+    unsigned sharing_log2; /* the threads' allowance is split 2^this ways */
+    uint32_t epoch;
+    size_t faulted_at_epoch;
+    uint64_t last_look;
+} coro_stack_pool;
+
+/* NULL when there is no guarded stack to be had. */
+coro_stack *coro_stack_take_uncached(unsigned size_class);
+void coro_stack_give_uncached(coro_stack *stack);
+void coro_pool_trim(void);
+
+/* With the process's lock held. */
+void coro_pool_thread_came(coro_thread_caches *caches);
+void coro_pool_thread_left(coro_thread_caches *caches);
+void coro_pool_forked(void);
+/* The thread has gone, and its thread-locals are about to. */
+void coro_pool_detach(coro_thread_caches *caches);
+
+/* NULL if it has none. `top` goes down before `bottom` is read, which take_back counts on. */
+static inline coro_stack *coro_cache_take(coro_stack_cache *cache) {
+    coro_stack **top = cache->top - 1;
+    __atomic_store_n(&cache->top, top, __ATOMIC_RELAXED);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (CORO_UNLIKELY(top < __atomic_load_n(&cache->bottom, __ATOMIC_RELAXED))) {
+        __atomic_store_n(&cache->top, top + 1, __ATOMIC_RELAXED);
+        return NULL;
+    }
+    coro_stack *stack = *top;
+    if (!stack)
+        __builtin_unreachable();
+    return stack;
 }
 
-static inline coro_stack_cache *coro_cache_for(coro_thread *here, size_t size) {
-    return &here->stacks[coro_size_class(size)];
-}
-
-static inline bool coro_cache_is_empty(const coro_stack_cache *cache) {
-    return cache->top == cache->bottom;
-}
-
-/* `size` is at most CORO_MAX_STACK_SIZE. NULL when there is no guarded stack to be had. */
-static inline coro_stack *coro_stack_take(coro_thread *here, size_t size) {
-    coro_stack_cache *cache = coro_cache_for(here, size);
-    if (CORO_UNLIKELY(coro_cache_is_empty(cache)))
-        return coro_stack_take_uncached(cache, coro_size_class(size));
-    return *--cache->top;
-}
-
-static inline void coro_stack_give(coro_thread *here, coro_stack *stack) {
-    coro_stack_cache *cache = &here->stacks[stack->size_class];
-    if (CORO_UNLIKELY(cache->top == cache->limit))
-        coro_stack_give_uncached(cache, stack);
-    else
-        *cache->top++ = stack;
+/* False if it has no room. */
+static inline bool coro_cache_give(coro_stack_cache *cache, coro_stack *stack) {
+    coro_stack **top = cache->top;
+    if (CORO_UNLIKELY(top >= __atomic_load_n(&cache->limit, __ATOMIC_RELAXED)))
+        return false;
+    *top = stack;
+    __atomic_store_n(&cache->top, top + 1, __ATOMIC_RELEASE);
+    return true;
 }
 
 #endif

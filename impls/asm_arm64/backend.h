@@ -8,7 +8,7 @@
    x29 and x19 are saved by hand: they are the frame pointer and clang's base pointer. The clobbers
    include v8 to v15, whose low halves are callee-saved, so the compiler keeps those for our
    callers. The jump goes through x16 to a `bti j`, which suits a function's `bti c` too. */
-#include "cpu.h"
+#include "landing.h"
 
 enum { CORO_IP, CORO_SP, CORO_FP, CORO_X19, CORO_SAVED_WORDS };
 
@@ -33,7 +33,7 @@ struct coro_context {
     last_step \
     "br x16\n" \
     CORO_UNWIND_RESUME \
-    "1: hint 36"
+    CORO_LANDING "hint 36"
 
 #define CORO_ARM64_MOVE_RESUMER \
     "ldp x6, x7, [x0]\n" \

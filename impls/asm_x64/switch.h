@@ -14,12 +14,10 @@
 #ifndef CORO_ASM_X64_SWITCH_H
 #define CORO_ASM_X64_SWITCH_H
 
-#include "cpu.h"
+#include "landing.h"
 
 enum { CORO_IP, CORO_SP, CORO_BP, CORO_BX, CORO_SAVED_WORDS };
 
-/* The landing is aligned, as any target of a jump should be: it is worth a fifth of a round trip.
- */
 /* clang-format off */
 #define CORO_X64_SWITCH(waking, after_loading, last_step) \
     "mov 0(" waking "), %%rcx\n" \
@@ -39,8 +37,7 @@ enum { CORO_IP, CORO_SP, CORO_BP, CORO_BX, CORO_SAVED_WORDS };
     last_step \
     "jmp *%%rcx\n" \
     CORO_UNWIND_RESUME \
-    ".p2align 5\n" \
-    "1:"
+    CORO_LANDING
 /* clang-format on */
 
 #define CORO_X64_MOVE(offset) "mov " #offset "(%%rdi), %%rax\n mov %%rax, " #offset "(%%rdx)\n"

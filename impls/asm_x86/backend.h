@@ -9,7 +9,7 @@
 #ifdef CORO_RETURN_SWITCH
 #include "return_switch.h"
 #else
-#include "cpu.h"
+#include "landing.h"
 
 enum { CORO_IP, CORO_SP, CORO_BP, CORO_SI, CORO_SAVED_WORDS };
 
@@ -46,8 +46,7 @@ struct coro_context {
     last_step \
     "jmp *%%ebx\n" \
     CORO_UNWIND_RESUME \
-    ".p2align 5\n" \
-    "1:"
+    CORO_LANDING
 /* clang-format on */
 
 #define CORO_X86_STAY(offset) ""

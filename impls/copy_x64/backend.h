@@ -5,6 +5,10 @@
                       ^ saved rsp         ^ frames_end                           */
 #include "switch.h" /* asm_x64's */
 
+#ifdef CORO_SANITIZED
+#error "copy_x64 cannot run under AddressSanitizer or ThreadSanitizer: its frames move"
+#endif
+
 #define CORO_CAPABILITIES                                                                          \
     (CORO_STACK | CORO_NESTS | CORO_THREADS | CORO_GUARDS | CORO_SAME_THREAD | CORO_UNWINDS |      \
      CORO_FORKS)
@@ -15,6 +19,7 @@
 #define CORO_BACKEND_THREAD_SETUP
 #define CORO_BACKEND_KNOWS_BOUNDS
 #define CORO_BACKEND_GIVES_BLOCK
+#define CORO_BACKEND_TRIMS
 
 /* Makes the control block 120 bytes, which glibc's malloc keeps in 128. */
 enum { CORO_COPY_WORDS = 9 };
@@ -42,12 +47,14 @@ typedef struct {
     char *frames_end;
     char *small_start;      /* frames that start here or above are kept in the control block */
     coro_copy_buffer spare; /* the occupant's, kept for when it leaves again */
+    struct coro_copy_owner *owner;
 } coro_copy_stack;
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-extern __thread coro_copy_stack coro_copy_shared __attribute__((tls_model("initial-exec")));
+extern __thread coro_copy_stack coro_copy_shared __asm__(CORO_SHARED_SYMBOL(backend))
+    __attribute__((tls_model("initial-exec")));
 int coro_context_make(coro_context *context, coro_body *body, void *arg, size_t stack_size);
 void coro_context_destroy(coro_context *context);
 bool coro_context_started(const coro_context *context);

@@ -1,7 +1,8 @@
 /* The first frame of every coroutine. It keeps nothing on the stack but a return address that is
    the same for all of them, so nothing of it is ever copied. */
         .text
-        .p2align 4
+        .p2align 5
+        .skip   16                      /* see coro_context_started */
         .globl  coro_copy_start
         .hidden coro_copy_start
         .type   coro_copy_start, @function

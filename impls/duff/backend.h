@@ -18,7 +18,7 @@ typedef struct coro_frame {
     void *arg;
     void *locals;
     unsigned point; /* the case at which the body goes on; 0 at first */
-    bool owns_loops;
+    unsigned loops; /* the for-each loops that it is inside */
 } coro_frame;
 
 /* What the body was doing when it last had control. */
@@ -32,6 +32,7 @@ struct coro_context {
     char *next, *limit;
     struct coro_segment *segment; /* NULL while in `room` */
     struct coro_segment *first_segment;
+    struct coro_cleanup *innermost_loop;
     coro_frame first;
     char room[48] __attribute__((aligned(16)));
 };
@@ -41,7 +42,7 @@ extern "C" {
 #endif
 void coro_duff_grow(coro_context *context, size_t size);
 void coro_duff_unwind(coro_context *context);
-void coro_duff_end_loops(coro_context *context);
+void coro_duff_end_loops(coro_context *context, const coro *last_source);
 void coro_context_destroy(coro_context *context);
 #ifdef __cplusplus
 }
@@ -49,7 +50,7 @@ void coro_context_destroy(coro_context *context);
 
 static inline int coro_context_make(coro_context *context, coro_body *body, void *arg,
                                     size_t stack_size) {
-    coro_frame first = {NULL, body, arg, NULL, 0, false};
+    coro_frame first = {NULL, body, arg, NULL, 0, 0};
     context->first = first;
     context->top = &context->first;
     context->phase = CORO_DUFF_CALLING;
@@ -57,6 +58,7 @@ static inline int coro_context_make(coro_context *context, coro_body *body, void
     context->next = context->room;
     context->limit = context->room + sizeof context->room;
     context->segment = context->first_segment = NULL;
+    context->innermost_loop = NULL;
     return 0;
 }
 
@@ -84,8 +86,8 @@ struct coro_segment {
 
 static inline void coro_duff_pop(coro_context *context) {
     coro_frame *frame = context->top;
-    if (CORO_UNLIKELY(frame->owns_loops))
-        coro_duff_end_loops(context);
+    if (CORO_UNLIKELY(frame->loops))
+        coro_duff_end_loops(context, NULL);
     context->top = frame->caller;
     context->next = (char *)frame;
     uintptr_t start = (uintptr_t)context->segment;
@@ -103,8 +105,8 @@ static inline void *coro_context_enter(coro_context *context, void *value) {
         if (context->phase == CORO_DUFF_CALLING)
             continue;
         if (context->top == &context->first) {
-            if (CORO_UNLIKELY(context->first.owns_loops))
-                coro_duff_end_loops(context);
+            if (CORO_UNLIKELY(context->first.loops))
+                coro_duff_end_loops(context, NULL);
             coro_context_returned(context);
             return value;
         }

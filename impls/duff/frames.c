@@ -1,7 +1,6 @@
 /* The heap segments that hold a coroutine's frames. */
-#include "coro.h"
-
-#include <stdlib.h>
+#include "core/cleanup.h"
+#include "storage.h"
 
 enum { FIRST_SEGMENT = 1024 };
 
@@ -14,7 +13,7 @@ static size_t capacity(const segment *s) {
 static void free_from(segment *s) {
     while (s) {
         segment *following = s->following;
-        free(s);
+        coro_heap_give(s, sizeof *s + capacity(s));
         s = following;
     }
 }
@@ -32,7 +31,7 @@ void coro_duff_grow(coro_context *context, size_t size) {
         size_t wanted = current ? 2 * capacity(current) : FIRST_SEGMENT;
         size_t left = context->budget - used;
         wanted = wanted < size ? size : wanted > left ? left : wanted;
-        segment *fresh = malloc(sizeof *fresh + wanted);
+        segment *fresh = coro_heap_take(sizeof *fresh + wanted);
         if (!fresh)
             coro_fatal("out of memory for a coroutine's frames");
         *fresh = (segment){current, NULL, (char *)(fresh + 1) + wanted, 0};
@@ -53,10 +52,12 @@ void coro_duff_unwind(coro_context *context) {
     context->limit = s ? s->limit : context->room + sizeof context->room;
 }
 
-/* A body has returned from inside for-each loops. */
-void coro_duff_end_loops(coro_context *context) {
-    while (coro_loop_end(coro_of(context), context->top))
-        continue;
+/* Ends the running body's loops, from the innermost out to the one over that source, or all. */
+void coro_duff_end_loops(coro_context *context, const coro *last_source) {
+    for (bool was_last = false; !was_last && context->top->loops; context->top->loops--) {
+        was_last = context->innermost_loop->loop.source == last_source;
+        context->innermost_loop = coro_loop_end(context->innermost_loop);
+    }
 }
 
 void coro_context_destroy(coro_context *context) {

@@ -35,15 +35,16 @@ static inline void *coro_duff_call(coro *self, const coro *running, coro_body *b
     callee->body = body;
     callee->arg = arg;
     callee->point = 0;
-    callee->owns_loops = false;
+    callee->loops = 0;
     context->top = callee;
     context->phase = CORO_DUFF_CALLING;
     return NULL;
 }
 
-static inline coro *coro_duff_adopt(coro *self, coro_frame *frame, coro *source) {
-    frame->owns_loops = true;
-    return coro_loop_adopt(self, source, frame);
+static inline coro *coro_duff_begin_loop(coro *self, coro_frame *frame, coro *source) {
+    self->context.innermost_loop = coro_loop_begin(self, source, self->context.innermost_loop);
+    frame->loops++;
+    return source;
 }
 
 /* A stop inside an inner switch leaves its case label there, so the outer one finds no label. */
@@ -82,8 +83,8 @@ static inline coro *coro_duff_adopt(coro *self, coro_frame *frame, coro *source)
 #define CORO_CALL(self, body, arg) CORO_STOP(coro_duff_call(self, coro_running, body, arg))
 
 #define CORO_FOR_EACH_IN(self, item, handle, source)                                               \
-    for ((handle) = coro_duff_adopt(self, coro_own_frame, source); (handle);                       \
-         coro_loop_end(self, handle), (handle) = NULL)                                             \
+    for ((handle) = coro_duff_begin_loop(self, coro_own_frame, source); (handle);                  \
+         coro_duff_end_loops(&(self)->context, handle), (handle) = NULL)                           \
         while (coro_next(handle, &(item)))
 
 #endif

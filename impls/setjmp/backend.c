@@ -1,9 +1,8 @@
 /* The fortified longjmp aborts a jump to a lower address, as a jump to another stack often is. */
 #undef _FORTIFY_SOURCE
 
+#include "arch/call_on_stack.h"
 #include "coro.h"
-
-#include <alloca.h>
 
 #ifdef CORO_SANITIZED
 #include <dlfcn.h>
@@ -19,24 +18,19 @@ __attribute__((constructor(101))) static void find_real_longjmp(void) {
 #define jump _longjmp
 #endif
 
-enum { ALLOCA_SLACK = 64 }; /* compilers round a request, and may store just above it */
-
-CORO_UNSANITIZED __attribute__((noinline)) static void first_frame(coro_context *context,
-                                                                   void *keeps_alloca_live) {
+CORO_UNSANITIZED static void first_frame(void *context) {
     CORO_OUTERMOST_FRAME();
-    __asm__ volatile("" : : "r"(keeps_alloca_live));
     coro_context_main(context);
     __builtin_trap(); /* not a tail call, which would drop this frame */
 }
 
-/* longjmp can only return to a stack, so the first visit is made by allocating the distance to it,
-   modulo the address space. The alternative, a signal handled on the new stack, costs five system
-   calls and a signal that the program may want. backend.mk turns off probing of the gap. */
+/* longjmp can only return to a stack, so the first visit sets the stack pointer. The alternative, a
+   signal handled on the new stack, costs five system calls and a signal that the program may want.
+   An alloca of the distance would be probed or filled under hardening flags. */
 CORO_UNSANITIZED __attribute__((noinline)) static void start(coro_context *context) {
-    uintptr_t top = (uintptr_t)context->top;
+    char *top = context->top;
     context->top = NULL;
-    first_frame(context, alloca(coro_stack_pointer() - top + ALLOCA_SLACK));
-    __builtin_trap();
+    coro_start_on_stack(top, first_frame, context);
 }
 
 CORO_UNSANITIZED static inline void switch_to(coro_context *context) {

@@ -1,4 +1,4 @@
-/* _setjmp and _longjmp between stacks, with no assembly switch and no ucontext. */
+/* _setjmp and _longjmp between stacks, with no ucontext. */
 #include <setjmp.h>
 
 #define CORO_CAPABILITIES                                                                          \

@@ -63,6 +63,8 @@ endif
 # The library is optimised with the probes, but for sources that have flags of their own.
 prober-build-lto-probes.sources += \
     $(filter %.c,$(core.sources) $(if $(source_cflags),,$(backend.sources)))
+prober-build-lto.inputs = $(filter-out $(if $(source_cflags),$(work)/core/)%.c.o,\
+    $(call objects_of,library/libcoro.a))
 prober-build-lto-probes.flags += -fasynchronous-unwind-tables
 
 prober-build-pic.so.parts := prober-build-pic-probes support

@@ -18,6 +18,11 @@ int madvise(void *start, size_t size, int advice) {
     return kernel == REFUSES_GUARDS ? -1 : 0;
 }
 
+/* As a preloaded sandbox or tracer does, it reads the path that it is given. */
+int access(const char *path, int mode) {
+    return *path ? faccessat(AT_FDCWD, path, mode, 0) : -1;
+}
+
 RULE(guards, 0, "fresh and recycled stacks of any size have a guard") {
     needs_our_stacks();
     for (int round = 0; round < 2; round++) {

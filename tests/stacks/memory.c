@@ -9,15 +9,6 @@ enum { CROWD = 100000, BATCH = 500, ROUNDS = 200, SLACK_KIB = 2048 };
 
 static coro *crowd[CROWD];
 
-static long kib(const char *label) {
-    return number_in("/proc/self/status", label);
-}
-
-/* The count in `status` may lag by some pages for each CPU; this one is exact. */
-static long resident_kib(void) {
-    return number_in("/proc/self/smaps_rollup", "Anonymous:") + kib("VmPTE:");
-}
-
 static void *fill(void *count) {
     for (intptr_t i = 0; i < NUMBER(count); i++)
         crowd[i] = suspended_echo(NULL);

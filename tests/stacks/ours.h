@@ -4,6 +4,7 @@
 
 #include "../../harness/conformance/common.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,9 +27,18 @@ HELPER void needs_real_kernel(void) {
         not_applicable("an emulator's memory and mappings are counted with the program's");
 }
 
+HELPER void on_a_small_stack(void *(*run)(void *), void *arg) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 128 << 10);
+    EXPECT_EQUAL(pthread_create(&thread, &attributes, run, arg), 0);
+    pthread_join(thread, NULL);
+}
+
 /* A system call that is given a bad address fails without a signal. */
 HELPER bool is_unreadable(const char *address) {
-    return access(address, F_OK) != 0 && errno == EFAULT;
+    return faccessat(AT_FDCWD, address, F_OK, 0) != 0 && errno == EFAULT;
 }
 
 HELPER bool is_guarded(const coro *c) {
@@ -48,6 +58,15 @@ HELPER long number_in(const char *path, const char *label) {
     fclose(file);
     EXPECT(number >= 0);
     return number;
+}
+
+HELPER long kib(const char *label) {
+    return number_in("/proc/self/status", label);
+}
+
+/* The count in `status` may lag by some pages for each CPU; this one is exact. */
+HELPER long resident_kib(void) {
+    return number_in("/proc/self/smaps_rollup", "Anonymous:") + kib("VmPTE:");
 }
 
 #endif

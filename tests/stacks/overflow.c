@@ -2,6 +2,9 @@
 #include "ours.h"
 
 #include <sys/mman.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 
 #define NAMED "coro: stack overflow in a coroutine"
 
@@ -91,9 +94,129 @@ RULE(earlier_handler, 0, "an earlier handler gets its faults, inside a coroutine
     EXPECT_EQUAL(faults_handled, 2);
 }
 
-OVERFLOW(overflow_with_handler, CORO_STACK, "an earlier handler does not hide an overflow") {
-    install_own_handler();
+static void report_and_exit(int number, siginfo_t *info, void *context) {
+    (void)context;
+    _exit(number != SIGSEGV || !is_unreadable(info->si_addr));
+}
+
+RULE(reporter_hears_of_overflow, CORO_STACK, "an earlier crash reporter is given an overflow too") {
+    struct sigaction action = {.sa_sigaction = report_and_exit, .sa_flags = SA_SIGINFO};
+    sigaction(SIGSEGV, &action, NULL);
     overflow_with((void *)recurse);
+    EXPECT(!"reached");
+}
+
+static void ignore(int number) {
+    (void)number;
+}
+
+OVERFLOW(overflow_with_handler, CORO_STACK, "a one-shot handler does not hide or repeat the name") {
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = ignore, .sa_flags = SA_RESETHAND}, NULL);
+    overflow_with((void *)recurse);
+}
+
+FATAL_RULE(stray_in_own_guard, CORO_STACK, SIGSEGV, NULL, "a stray read of a guard is not named") {
+    needs_our_stacks();
+    coro *c = performer(&(coro_options){.stack_size = 1});
+    forbidden = coro_stack_bounds(c).low - 1;
+    EXPECT_YIELD(c, touch_forbidden, 0);
+}
+
+FATAL_RULE(stray_in_next_guard, CORO_STACK, SIGSEGV, NULL, "nor is one from the stack next door") {
+    needs_a_stack_each();
+    for (int i = 0; i < 20; i++)
+        suspended_echo(NULL);
+    coro *c = performer(NULL);
+    forbidden = coro_stack_bounds(suspended_echo(NULL)).low - CORO_GUARD_SIZE;
+    EXPECT_YIELD(c, touch_forbidden, 0);
+}
+
+/* The signal that ends a child, as the kernel would write it in a core. */
+static siginfo_t last_signal_of(void (*crash)(void)) {
+    needs_our_stacks();
+    needs_real_kernel();
+    pid_t child = fork();
+    if (child == 0) {
+        if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0)
+            _exit(1);
+        coro_free(suspended_echo(NULL));
+        crash();
+    }
+    siginfo_t last = {0};
+    int status;
+    while (waitpid(child, &status, 0) == child && WIFSTOPPED(status)) {
+        ptrace(PTRACE_GETSIGINFO, child, NULL, &last);
+        ptrace(PTRACE_CONT, child, NULL, VALUE(WSTOPSIG(status)));
+    }
+    if (WIFEXITED(status) && WEXITSTATUS(status) == 1)
+        not_applicable("this system forbids ptrace");
+    EXPECT(WIFSIGNALED(status) && WTERMSIG(status) == SIGSEGV);
+    return last;
+}
+
+static void touch_it(void) {
+    touch_forbidden(NULL);
+    _exit(0);
+}
+
+static void queue_signal(void) {
+    sigqueue(getpid(), SIGSEGV, (union sigval){.sival_int = 2003});
+    _exit(0);
+}
+
+RULE(core_shows_the_fault, 0, "a crash that is not ours dies with its own address and cause") {
+    forbid_a_page();
+    siginfo_t last = last_signal_of(touch_it);
+    EXPECT(last.si_code == SEGV_ACCERR && last.si_addr == forbidden);
+    last = last_signal_of(queue_signal);
+    EXPECT(last.si_code == SI_QUEUE && last.si_value.sival_int == 2003);
+}
+
+static void *nest(coro *self, void *levels) {
+    CORO_BEGIN(self, my, coro *inner;);
+    if (levels) {
+        my->inner = make(nest, NUMBER(levels) - 1);
+        EXPECT_RETURN(my->inner, 0, NUMBER(levels) - 1);
+        coro_free(my->inner);
+    }
+    CORO_END(levels);
+}
+
+#ifdef CORO_BACKEND_RUNS_BODY
+FATAL_RULE(endless_nesting, 0, CORO_HAS(CORO_STACK) ? SIGABRT : SIGSEGV, "coro: stack overflow",
+           "coroutines that nest without end, on no stacks of their own, are stopped and named") {
+    setrlimit(RLIMIT_STACK, &(struct rlimit){8 << 20, 8 << 20});
+    resume_it(make(nest, -1));
+}
+#endif
+
+static void *nest_deeply(void *levels) {
+    coro *c = make(nest, levels);
+    EXPECT_RETURN(c, 0, levels);
+    return free_it(c);
+}
+
+RULE(deep_nesting, CORO_STACK | CORO_THREADS, "nesting does not use up the thread's own stack") {
+    needs_our_stacks();
+    on_a_small_stack(nest_deeply, VALUE(10000));
+}
+
+static void *loop_over_next(coro *self, void *next) {
+    CORO_BEGIN(self, my, void *item; coro *source;);
+    CORO_FOR_EACH_IN (self, my->item, my->source, next)
+        CORO_YIELD(self, my->item);
+    CORO_END(NULL);
+}
+
+RULE(deep_free, CORO_THREADS, "nor does freeing loops over loops, which runs the deepest first") {
+    if (CORO_HAS(CORO_STACK))
+        needs_our_stacks();
+    coro *c = with_cleanup(make(count_to, 1), 1);
+    for (int i = 0; i < 10000; i++)
+        c = make(loop_over_next, c);
+    EXPECT_YIELD(with_cleanup(c, 2), 0, 0);
+    on_a_small_stack(free_it, c);
+    EXPECT_EQUAL(trail, 12);
 }
 
 /* Does `last_act` with too little stack left for a signal's frame. */
@@ -101,10 +224,6 @@ static void *near_the_end(coro *self, void *last_act) {
     volatile char frame[coro_stack_pointer() - (uintptr_t)coro_stack_bounds(self).low - 512];
     frame[0] = 1;
     return VALUE(NUMBER(((action *)last_act)(self)) + frame[0]);
-}
-
-static void ignore(int number) {
-    (void)number;
 }
 
 static void *take_signal(coro *self) {

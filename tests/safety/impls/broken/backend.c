@@ -1,3 +1,4 @@
+#include "core/process.h"
 #include "coro.h"
 
 #include <errno.h>
@@ -32,6 +33,11 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
         coro_set_state(coro_of(context), CORO_STATE_MIGRANT);
     }
 
+    if (is_broken("shares-exceptions"))
+        coro_here()->exceptions = calloc(1, sizeof(coro_exceptions));
+    if (is_broken("never-unwinds"))
+        coro_process.runtime.forced_unwind = NULL;
+
     context->mapping = low;
     getcontext(&context->own);
     context->own.uc_stack = (stack_t){.ss_sp = low + MAPPING - stack.size, .ss_size = stack.size};
@@ -64,4 +70,17 @@ void coro_context_suspend(coro_context *context) {
 
 void coro_context_destroy(coro_context *context) {
     munmap(context->mapping, MAPPING);
+}
+
+/* Not a fault: a C++ runtime that waits for a static by yielding, which shows that a probe can
+   pass. The guard's first byte says that the static is ready. */
+int __cxa_guard_acquire(char *guard) {
+    while (guard[1])
+        coro_yield(coro_here()->current, NULL);
+    return guard[1] = (char)!guard[0];
+}
+
+void __cxa_guard_release(char *guard) {
+    guard[0] = 1;
+    guard[1] = 0;
 }

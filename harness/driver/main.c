@@ -119,7 +119,7 @@ static cell *find_one_cell(run *r, const char *name, const char *case_name) {
     find_cases(r);
     const strategy *s = find_strategy(r, name);
     if (!s)
-        die("no backend is named %s; there are: %s", name, join(backends, " "));
+        refuse_name(r, "backend", name, backends);
     choose_cases(r);
     bench_case *c = find_case(r, case_name);
     if (!c)

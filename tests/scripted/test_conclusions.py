@@ -177,6 +177,8 @@ class Builds(Case):
                               for name in ("hop", "odd")], [False, True])
 
     def test_sources_that_could_not_be_built_are_named(self):
-        self.assertIn("On hop: mine.cc, as C++ does not build there (package g++).",
-                      self.results(plain(built={"left_out": "/home/me/mine.cc"}),
-                                   "--quick")["left_out"])
+        build = plain(built={"left_out": "mine.cc"})
+        sentence = "On hop: mine.cc, as C++ does not build there (package g++)."
+        self.assertIn(sentence, self.results(build, "--quick")["left_out"])
+        self.assertIn(sentence, build.run("bench", "--workloads=mine").stderr)
+        self.assertIn(sentence, build.run("list").stdout)

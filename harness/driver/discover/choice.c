@@ -8,7 +8,7 @@ void choose_backends(run *r) {
         LIST_ADD(wanted, r->options.against);
     LIST_FOR_EACH (name, wanted)
         if (!contains(known, name))
-            die("no backend is named %s; there are: %s", name, join(known, " "));
+            refuse_name(r, "backend", name, known);
     find_backends(r);
     const strategy *unit = find_strategy(r, r->options.against);
     if (unit && (unit->emulator || unit->status == STATUS_SKIPPED))
@@ -32,8 +32,7 @@ static void check_workload_name(const run *r, const char *name) {
         if (starts_with(name, format("%s/", c->family)))
             LIST_ADD(siblings, c->name);
     }
-    die("no workload is named %s; there are: %s", name,
-        join(siblings.count ? siblings : families, " "));
+    refuse_name(r, "workload", name, siblings.count ? siblings : families);
 }
 
 static void check_inputs(const run *r) {

@@ -1,4 +1,5 @@
 #include "listing.h"
+#include "manifest.h"
 #include "report/compose.h"
 
 static void list_backends(run *r) {
@@ -39,4 +40,8 @@ void print_listing(run *r) {
     puts("\nProbes\n");
     LIST_FOR_EACH (p, r->probes)
         print_folded(format("%-16s ", p->name), p->property, stdout);
+    words left_out = sources_left_out(r);
+    LIST_ADD_ALL(left_out, r->warnings);
+    LIST_FOR_EACH (sentence, left_out)
+        print_folded("Left out: ", sentence, stdout);
 }

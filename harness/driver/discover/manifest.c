@@ -1,5 +1,6 @@
 #include "manifest.h"
 #include "release_0_1.h"
+#include "util/remarks.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -66,4 +67,25 @@ void find_backends(run *r) {
         else if (field(entry, "program"))
             add_program(r, entry);
     }
+}
+
+words sources_left_out(const run *r) {
+    remarks missing = {0};
+    LIST_FOR_EACH (p, r->programs) {
+        words sources = field_words(p->built, "left_out");
+        if (p->has_run && sources.count)
+            add_remark(
+                &missing,
+                format("%s, as C++ does not build there (package g++)", join_in_prose(sources)),
+                p->backend ? p->backend : "the baselines");
+    }
+    words sentences = {0};
+    list_remarks(&sentences, missing);
+    return sentences;
+}
+
+void refuse_name(const run *r, const char *kind, const char *name, words known) {
+    words lines = WORDS(format("no %s is named %s; there are: %s", kind, name, join(known, " ")));
+    LIST_ADD_ALL(lines, sources_left_out(r));
+    die("%s", join(lines, "\nLeft out: "));
 }

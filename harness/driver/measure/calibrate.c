@@ -4,9 +4,9 @@
 #include <math.h>
 
 uint64_t whole_count(const cell *one, uint64_t wanted) {
-    uint64_t count = wanted ? wanted : 1;
-    bool whole = count >= one->of->pass || one->of->indivisible || one->strategy->baseline;
-    return whole ? (count + one->of->pass - 1) / one->of->pass * one->of->pass : count;
+    uint64_t count = wanted ? wanted : 1, pass = one->of->pass;
+    bool whole = count >= pass || one->of->indivisible || one->strategy->baseline;
+    return whole && pass > 1 ? (count + pass - 1) / pass * pass : count;
 }
 
 static void set_counts(cell *one, double wanted, double last_ns) {

@@ -5,10 +5,10 @@
 static const struct {
     const char *key, *in_words;
     bool is_in_machine;
-} settings[] = {{"compiler", "compiler", true},
-                {"cflags", "CFLAGS", true},
-                {"ldflags", "LDFLAGS and LDLIBS", false},
-                {"commit", "commit", true}};
+} aspects[] = {{"compiler", "compiler", true},
+               {"cflags", "CFLAGS", true},
+               {"ldflags", "LDFLAGS and LDLIBS", false},
+               {"commit", "commit", true}};
 
 /* The programs that ran, under each value. An emulated one is meant to have another compiler. */
 static remarks values_of(const run *r, const char *key, bool emulated) {
@@ -47,10 +47,10 @@ static bool are_alike(remarks ours, remarks theirs) {
 }
 
 void compose_builds(run *r) {
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-        const char *key = settings[i].key;
+    for (size_t i = 0; i < sizeof aspects / sizeof *aspects; i++) {
+        const char *key = aspects[i].key;
         remarks values = values_of(r, key, false);
-        if (settings[i].is_in_machine)
+        if (aspects[i].is_in_machine)
             add_field(&r->machine, key,
                       values.count == 1 ? values.items[0]->text
                       : values.count    ? format("mixed (%s)", describe_values(values))
@@ -59,7 +59,7 @@ void compose_builds(run *r) {
             LIST_ADD(
                 r->warnings,
                 format("This run's programs differ in their %s: %s. Run make to build them alike.",
-                       settings[i].in_words, describe_values(values)));
+                       aspects[i].in_words, describe_values(values)));
         /* A base is meant to be of another commit, and release 0.1 did not record its ldflags. */
         remarks base = r->base ? values_of(r->base, key, false) : (remarks){0};
         bool comparable = base.count && values.count && !same(key, "commit") &&
@@ -67,18 +67,6 @@ void compose_builds(run *r) {
         if (comparable && !are_alike(values, base))
             LIST_ADD(r->warnings,
                      format("The base build differs from this one in its %s. There: %s. Here: %s.",
-                            settings[i].in_words, describe_values(base), describe_values(values)));
+                            aspects[i].in_words, describe_values(base), describe_values(values)));
     }
-    remarks left_out = {0};
-    LIST_FOR_EACH (p, r->programs) {
-        words sources = field_words(p->built, "left_out"), names = {0};
-        LIST_FOR_EACH (source, sources)
-            LIST_ADD(names, file_name(source));
-        if (p->has_run && names.count)
-            add_remark(
-                &left_out,
-                format("%s, as C++ does not build there (package g++)", join_in_prose(names)),
-                p->backend ? p->backend : "the baselines");
-    }
-    list_remarks(&r->left_out, left_out);
 }

@@ -124,13 +124,13 @@ static void write_programs(json *j, const char *key, const run *r) {
     LIST_FOR_EACH (p, r->programs)
         if (p->has_run)
             LIST_ADD(ran, p);
-    words settings = WORDS("compiler", "cflags", "ldflags", "commit");
+    words aspects = WORDS("compiler", "cflags", "ldflags", "commit");
     json_open(j, key, '[');
     EACH_OBJECT(j, p, ran) {
         json_text(j, "program", p->name);
         json_text(j, "backend", p->backend);
-        LIST_FOR_EACH (setting, settings)
-            json_text(j, setting, p->built ? field_or(p->built, setting, "") : NULL);
+        LIST_FOR_EACH (aspect, aspects)
+            json_text(j, aspect, p->built ? field_or(p->built, aspect, "") : NULL);
     }
     json_close(j, ']');
 }

@@ -1,4 +1,5 @@
 #include "compose.h"
+#include "discover/manifest.h"
 
 static void add_strategy_table(run *r) {
     table *t = add_table(r, "set-up", "strategies", "The strategies");
@@ -15,6 +16,7 @@ static void add_strategy_table(run *r) {
 }
 
 static void list_left_out(run *r) {
+    LIST_ADD_ALL(r->left_out, sources_left_out(r));
     LIST_FOR_EACH (b, r->strategies) {
         if (b->status == STATUS_SKIPPED)
             LIST_ADD(r->left_out, format("%s: %s.", b->name, b->reason));

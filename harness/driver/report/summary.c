@@ -108,6 +108,8 @@ static void say_crossing(run *r) {
 }
 
 static void say_other_marks(run *r, case_list already_said) {
+    if (!has_both_sides(r))
+        return;
     LIST_FOR_EACH (mark, r->marks) {
         const bench_case *c = mark->of;
         bool said = false;

@@ -1,15 +1,16 @@
 /* Which probes there are, as the backends' probers describe them. */
+#include "discover/manifest.h"
 #include "parts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-const record *declared(const subject *s, const probe *p) {
+const record *declared(const probed_backend *s, const probe *p) {
     return find_record(s->description.records, "probe", p->name);
 }
 
-static subject *ask_backend(const run *r, strategy *b) {
-    subject *s = NEW(subject, .backend = b, .prober = find_program(r, b, "prober"));
+static probed_backend *ask_backend(const run *r, strategy *b) {
+    probed_backend *s = NEW(probed_backend, .backend = b, .prober = find_program(r, b, "prober"));
     if (b->status != STATUS_OK) {
         s->otherwise =
             (observation){b->status == STATUS_FAILED ? VERDICT_ERROR : VERDICT_SKIPPED, b->reason};
@@ -46,7 +47,7 @@ static probe *read_probe(const record *said) {
                required(said, "advice"), same(checks, "hazard") ? NULL : checks, said);
 }
 
-static void add_probes(run *r, const subject *s, words *known) {
+static void add_probes(run *r, const probed_backend *s, words *known) {
     words own = {0};
     LIST_FOR_EACH (said, s->description.records) {
         if (!contains(said->keys, "probe"))
@@ -72,15 +73,15 @@ static int by_group_then_name(const void *first, const void *second) {
 
 void find_probes(run *r) {
     words known = {0};
-    r->probe_plan = NEW(probe_plan, .subjects = {0});
+    r->probe_plan = NEW(probe_plan, .backends = {0});
     LIST_FOR_EACH (b, r->strategies)
         if (!b->baseline)
-            add_probes(r, LIST_ADD(r->probe_plan->subjects, ask_backend(r, b)), &known);
+            add_probes(r, LIST_ADD(r->probe_plan->backends, ask_backend(r, b)), &known);
     if (!known.count)
         return; /* run_probes says why */
     LIST_FOR_EACH (wanted, r->options.probes)
         if (!contains(known, wanted) && !r->is_base)
-            die("no probe is named %s; there are: %s", wanted, join(known, " "));
+            refuse_name(r, "probe", wanted, known);
     if (r->probes.count)
         qsort(r->probes.items, r->probes.count, sizeof(probe *), by_group_then_name);
     find_allocators(r);

@@ -37,7 +37,7 @@ static observation without_verdict(outcome result, const record *said) {
     return (observation){VERDICT_FAIL, describe_failure(result)};
 }
 
-observation observe(const subject *s, const probe *p, const setting *how) {
+observation observe(const probed_backend *s, const probe *p, const setting *how) {
     double seconds = field_number(declared(s, p), "seconds", 0);
     seconds =
         (seconds ? seconds : DEFAULT_SECONDS) * (s->backend->emulator ? EMULATOR_SLOWDOWN : 1);

@@ -28,22 +28,22 @@ typedef struct {
     observation otherwise;   /* of every probe, in that case */
     settings builds, allocators;
     words unloadable; /* well-known allocators that only other backends can load */
-} subject;
+} probed_backend;
 
-typedef LIST(subject) subjects;
+typedef LIST(probed_backend) probed_list;
 
 /* What find_probes learnt: whom to probe in which settings, and the settings that cannot be had. */
 typedef struct probe_plan {
-    subjects subjects;
+    probed_list backends;
     remarks missing_builds, missing_allocators; /* by backend */
     words absent_allocators;                    /* well-known ones that no backend can load */
 } probe_plan;
 
-/* catalog.c: what the subject's prober says about the probe; NULL if it has no such probe. */
-const record *declared(const subject *s, const probe *p);
+/* catalog.c: what the backend's prober says about the probe; NULL if it has no such probe. */
+const record *declared(const probed_backend *s, const probe *p);
 
 /* settings.c */
-void find_builds(const run *r, subject *s);
+void find_builds(const run *r, probed_backend *s);
 /* An allocator that was asked for and that no backend can use ends the program. */
 void find_allocators(const run *r);
 /* Adds to r->left_out. */
@@ -52,7 +52,7 @@ void report_missing_settings(run *r);
 /* observe.c */
 outcome ask_prober(const setting *how, words arguments, double seconds);
 bool malloc_is_in_use(const setting *how, const record *said);
-observation observe(const subject *s, const probe *p, const setting *how);
+observation observe(const probed_backend *s, const probe *p, const setting *how);
 
 /* paper_2003.c */
 void compose_2003(run *r);

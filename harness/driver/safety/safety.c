@@ -7,7 +7,8 @@
 enum { LONGEST_SUMMARY = 19 };
 
 /* The worst verdict, with where it was seen and then how the other settings went. */
-static observation observe_each(const subject *s, const probe *p, settings all, const char *under) {
+static observation observe_each(const probed_backend *s, const probe *p, settings all,
+                                const char *under) {
     LIST(observation) seen = {0};
     verdict worst = VERDICT_NA;
     LIST_FOR_EACH (how, all) {
@@ -31,7 +32,7 @@ static observation observe_each(const subject *s, const probe *p, settings all, 
     return (observation){worst, join(parts, "; ")};
 }
 
-static observation examine(const subject *s, const probe *p) {
+static observation examine(const probed_backend *s, const probe *p) {
     if (!s->description.head)
         return s->otherwise;
     const record *said = declared(s, p);
@@ -59,7 +60,7 @@ static const char *brief_list(const char *lead, words names) {
     return format("%s %zu probe%s", lead, names.count, names.count == 1 ? "" : "s");
 }
 
-static void sum_up(const run *r, const subject *s) {
+static void sum_up(const run *r, const probed_backend *s) {
     strategy *b = s->backend;
     words errors = {0}, broken = {0};
     size_t hazards = 0, passed = 0;
@@ -91,7 +92,7 @@ static void report_left_out(run *r) {
         if (f->verdict == VERDICT_SKIPPED && f->backend->status == STATUS_OK)
             add_remark(&skipped, format("the probe %s, as %s", f->probe->name, f->detail),
                        f->backend->name);
-    subjects all = r->probe_plan->subjects;
+    probed_list all = r->probe_plan->backends;
     LIST_FOR_EACH (s, all)
         if (!r->probes.count)
             add_remark(&skipped, format("every probe (%s)", s->otherwise.detail), s->backend->name);
@@ -104,7 +105,7 @@ static bool is_claimed(const probe *p, const strategy *b) {
 }
 
 void run_probes(run *r) {
-    subjects all = r->probe_plan->subjects;
+    probed_list all = r->probe_plan->backends;
     progress_begin("probing");
     LIST_FOR_EACH (p, r->probes) {
         LIST_FOR_EACH (s, all) {
@@ -128,7 +129,7 @@ bool safety_failed(const run *r) {
         if (f->breaks_claim || f->verdict == VERDICT_ERROR)
             return true;
     /* With no prober to name the probes, there are no findings to hold the error. */
-    subjects all = r->probe_plan ? r->probe_plan->subjects : (subjects){0};
+    probed_list all = r->probe_plan ? r->probe_plan->backends : (probed_list){0};
     LIST_FOR_EACH (s, all)
         if (!s->description.head && s->otherwise.verdict == VERDICT_ERROR)
             return true;

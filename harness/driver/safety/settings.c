@@ -14,7 +14,7 @@ static const struct {
 };
 
 /* The extra probers that the build made, or tried to. */
-static program_list probers_of(const run *r, const subject *s, const char *kind) {
+static program_list probers_of(const run *r, const probed_backend *s, const char *kind) {
     program_list found = {0};
     LIST_FOR_EACH (p, r->programs)
         if (same(p->backend, s->backend->name) && same(field(p->built, "kind"), kind))
@@ -22,7 +22,7 @@ static program_list probers_of(const run *r, const subject *s, const char *kind)
     return found;
 }
 
-void find_builds(const run *r, subject *s) {
+void find_builds(const run *r, probed_backend *s) {
     LIST_ADD(s->builds, NEW(setting, .name = "with your flags", .prober = s->prober));
     program_list others = probers_of(r, s, "prober-build");
     LIST_FOR_EACH (other, others) {
@@ -36,9 +36,9 @@ void find_builds(const run *r, subject *s) {
     }
 }
 
-/* Each of these returns NULL once the subject has the allocator, or else why it cannot. */
+/* Each of these returns NULL once the backend has the allocator, or else why it cannot. */
 
-static const char *try_allocator(subject *s, setting how) {
+static const char *try_allocator(probed_backend *s, setting how) {
     outcome answer = ask_prober(&how, WORDS("describe"), DESCRIBE_SECONDS);
     if (!succeeded(answer))
         return format("a program that uses it %s", describe_failure(answer));
@@ -49,14 +49,14 @@ static const char *try_allocator(subject *s, setting how) {
     return NULL;
 }
 
-static const char *preload(subject *s, const char *name, const char *library) {
+static const char *preload(probed_backend *s, const char *name, const char *library) {
     if (s->backend->emulator)
         return "nothing is preloaded under an emulator";
     return try_allocator(
         s, (setting){.name = name, .prober = s->prober, .preload = library, .malloc = library});
 }
 
-static const char *use_linked(const run *r, subject *s, const char *archive) {
+static const char *use_linked(const run *r, probed_backend *s, const char *archive) {
     program_list linked = probers_of(r, s, "prober-linked");
     LIST_FOR_EACH (prober, linked) {
         const char *error = field(prober->built, "error");
@@ -68,16 +68,16 @@ static const char *use_linked(const run *r, subject *s, const char *archive) {
 }
 
 /* The user's LDLIBS may have replaced the C library's. */
-static void add_default_allocator(subject *s) {
+static void add_default_allocator(probed_backend *s) {
     const char *source = field(s->description.head, "malloc");
     const char *name = same(source, "(libc)") ? field_or(s->description.head, "libc", "libc")
                                               : "the malloc that your flags link";
     LIST_ADD(s->allocators, NEW(setting, .name = name, .prober = s->prober, .malloc = source));
 }
 
-/* Whether any subject can load it. */
-static bool offer_well_known(subjects ready, const char *name, words libraries) {
-    subjects unable = {0};
+/* Whether any backend can load it. */
+static bool offer_well_known(probed_list ready, const char *name, words libraries) {
+    probed_list unable = {0};
     LIST_FOR_EACH (s, ready) {
         bool loaded = false;
         LIST_FOR_EACH (library, libraries)
@@ -92,7 +92,7 @@ static bool offer_well_known(subjects ready, const char *name, words libraries) 
     return true;
 }
 
-static void offer_given(const run *r, subjects ready, const char *file) {
+static void offer_given(const run *r, probed_list ready, const char *file) {
     bool archive = ends_with(file, ".a");
     if (!archive && !ends_with(file, ".so") && !strstr(file_name(file), ".so."))
         die("the allocator %s is neither a .so nor a .a file", file);
@@ -119,8 +119,8 @@ static void offer_given(const run *r, subjects ready, const char *file) {
 void find_allocators(const run *r) {
     probe_plan *plan = r->probe_plan;
     words wanted = r->options.allocators;
-    subjects ready = {0};
-    LIST_FOR_EACH (s, plan->subjects)
+    probed_list ready = {0};
+    LIST_FOR_EACH (s, plan->backends)
         if (s->description.head)
             add_default_allocator(LIST_ADD(ready, s));
 
@@ -146,7 +146,7 @@ void find_allocators(const run *r) {
 }
 
 static bool any_allocator_inlines(const probe_plan *plan) {
-    LIST_FOR_EACH (s, plan->subjects)
+    LIST_FOR_EACH (s, plan->backends)
         LIST_FOR_EACH (how, s->allocators)
             if (field(how->prober->built, "inlines"))
                 return true;
@@ -157,7 +157,7 @@ static bool any_allocator_inlines(const probe_plan *plan) {
 static words probes_that_say(const run *r, const char *key, const char *value) {
     words names = {0};
     LIST_FOR_EACH (p, r->probes)
-        LIST_FOR_EACH (s, r->probe_plan->subjects)
+        LIST_FOR_EACH (s, r->probe_plan->backends)
             if (same(field(declared(s, p), key), value) &&
                 !same(field(declared(s, p), "status"), "n/a"))
                 add_once(&names, p->name);

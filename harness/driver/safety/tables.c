@@ -28,7 +28,7 @@ static bool fails_somewhere(const run *r, const probe *p) {
 }
 
 static table *add_matrix(run *r, const char *id, const char *title, bool hazards) {
-    subjects all = r->probe_plan->subjects;
+    probed_list all = r->probe_plan->backends;
     table *t = NULL;
     const char *group = NULL;
     LIST_FOR_EACH (p, r->probes) {
@@ -89,7 +89,7 @@ static void compose_summary(run *r) {
     table *t = add_table(r, "safety", "safety-summary", "Safety: each backend in short");
     t->columns = WORDS("backend", "verdict");
     t->strategy_column = "backend";
-    subjects all = r->probe_plan->subjects;
+    probed_list all = r->probe_plan->backends;
     LIST_FOR_EACH (s, all) {
         const strategy *b = s->backend;
         table_add_row(t,

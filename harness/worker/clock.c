@@ -48,6 +48,8 @@ void clock_stop(void) {
 }
 
 reading run_timed(const contender *c, const job *j, bool with_memory) {
+    if (j->indivisible && j->count % j->pass)
+        job_fail("a count of %zu is not whole passes of %zu", j->count, j->pass);
     taken = (reading){0};
     started = stopped = false;
     measuring_memory = with_memory;

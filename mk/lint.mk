@@ -12,7 +12,7 @@ SOURCES := $(call files,%.c %.cc %.cpp)
 TIDY := $(addprefix tidy/,$(filter-out $(SUITES:%=%/%),$(SOURCES)))
 SUITE_TIDY := $(SUITES:%=tidy-suite/%)
 # Headers are checked through the files that include them, so each backend is tried on these.
-THROUGH_EACH_BACKEND := $(call files,coro/core/%.c coro/family/%.c coro/stack/heap.c %/tree.c)
+THROUGH_EACH_BACKEND := $(call files,%/lifecycle.c %/resume.c %/abandon.c coro/family/%.c %/tree.c)
 BACKEND_TIDY := $(addprefix tidy-backend/,$(notdir $(wildcard impls/*)))
 
 FLAGS := -D_GNU_SOURCE -DHAVE_EXPAT -DHAVE_BOOST -DPROBE_HAS_CXX -DCORO_LIBRARY=lint -Wall -Wextra \

@@ -1,7 +1,7 @@
 /* Making and freeing a coroutine. */
 #include "../backend/storage.h"
 #include "cleanup.h"
-#include "unwind.h"
+#include "abandon.h"
 
 #include <errno.h>
 
@@ -42,7 +42,7 @@ __attribute__((noinline)) static coro *check_and_make(coro_body *body, void *arg
     int error = body ? check_options(options) : EINVAL;
     if (!error && CORO_UNLIKELY(!here->enrolment))
         error = coro_thread_enrol();
-    if (error)
+    if (error || !here->enrolment)
         return fail(error);
     coro_bounds stack = {NULL, options->stack_size ? options->stack_size : CORO_DEFAULT_STACK_SIZE};
     coro *c = coro_block_take(here, &stack);

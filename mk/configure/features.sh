@@ -82,7 +82,8 @@ branch_protection_without_gcs() {
 find_protection() {
     stack_probes=-fstack-clash-protection no_shadow_stack='' users_no_shadow_stack=''
     if [ -n "$(predefined __aarch64__)" ]; then
-        links c "-Werror $stack_probes" || stack_probes=
+        # Not by linking, since clang then keeps quiet about a flag that it ignores.
+        ask "$cc $CFLAGS $abi -Werror $stack_probes -fsyntax-only -xc /dev/null" || stack_probes=
         [ -z "$switches_stacks" ] || no_shadow_stack=$(branch_protection_without_gcs)
     elif [ -n "$switches_stacks" ]; then
         no_shadow_stack=-fcf-protection=none users_no_shadow_stack=-fcf-protection=none

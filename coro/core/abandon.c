@@ -1,5 +1,5 @@
 /* coro_free wakes the coroutine, and its yield starts a forced unwind, as pthread_exit does. */
-#include "unwind.h"
+#include "abandon.h"
 #include "../arch/redirect.h"
 #include "cleanup.h"
 

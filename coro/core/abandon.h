@@ -1,6 +1,6 @@
 /* Ending a coroutine half-way through its body. */
-#ifndef CORO_UNWIND_H
-#define CORO_UNWIND_H
+#ifndef CORO_ABANDON_H
+#define CORO_ABANDON_H
 
 #include "process.h"
 

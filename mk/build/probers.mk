@@ -49,11 +49,18 @@ parts += $1-probes
 probers += $1
 endef
 probers := prober
+
+O0.name := at -O0
+O2.name := at -O2
+lto.name := with LTO
+pic.name := from a shared object
 # Fortification without optimisation is a warning, and so an error under -Werror.
-$(eval $(call another_prober,prober-build-O0,prober-build,at -O0,-O0 -U_FORTIFY_SOURCE))
-$(eval $(call another_prober,prober-build-O2,prober-build,at -O2,-O2))
-$(eval $(call another_prober,prober-build-lto,prober-build,with LTO,-O2 -flto))
-$(eval $(call another_prober,prober-build-pic,prober-build,from a shared object,-O2 -fPIC))
+O0.flags := -O0 -U_FORTIFY_SOURCE
+O2.flags := -O2
+lto.flags := -O2 -flto
+pic.flags := -O2 -fPIC
+$(foreach way,O0 O2 lto pic,\
+    $(eval $(call another_prober,prober-build-$(way),prober-build,$($(way).name),$($(way).flags))))
 
 # With the usual flags, the probes have been compiled that way already.
 ifeq ($(lastword $(filter -O%,$(user_cflags) $(cflags))),-O2)

@@ -69,6 +69,9 @@ typedef struct {
    CORO_BACKEND_MUST_FINISH. */
 void coro_context_main(coro_context *context);
 
+/* With CORO_BACKEND_REDIRECTS: unwinds the coroutine that coro_free has just woken. */
+__attribute__((noreturn)) void coro_abandon_redirected(void);
+
 /* Ends the process with one line on stderr. */
 __attribute__((noreturn, cold)) void coro_fatal(const char *cause);
 

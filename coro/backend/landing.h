@@ -26,8 +26,22 @@
 #define CORO_YIELDS_PLAINLY
 #endif
 
-static inline bool coro_landing_is_plain(const void *landing) {
-    return (uintptr_t)landing % 8 == 0;
+#define CORO_REDIRECTS_LANDINGS
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern char coro_redirected[] __attribute__((visibility("hidden"))); /* in core/abandon.c */
+#ifdef __cplusplus
+}
+#endif
+
+static inline void *coro_context_redirect(coro_context *context, void *order) {
+    void **landing = (void **)(void *)context, *address = *landing;
+    if ((uintptr_t)address % 8)
+        return order;
+    *landing = coro_redirected;
+    return address;
 }
 
 #endif

@@ -21,6 +21,7 @@ typedef struct coro_unwinding {
     bool given_up;
 } unwinding;
 
+#define OUR_CLASS UINT64_C(0x434f524f46524545) /* "COROFREE" */
 #define runtime coro_process.runtime
 
 /* Destroys the exceptions that its handlers held. */
@@ -46,6 +47,9 @@ static _Unwind_Reason_Code at_each_frame(int version, _Unwind_Action actions,
                                          struct _Unwind_Context *frame, void *arg) {
     (void)version, (void)class, (void)exception;
     unwinding *u = arg;
+    /* So that a guard object rolls back, and does not commit. A rethrow would count it twice. */
+    if (u->exceptions)
+        u->exceptions->uncaught = 1;
     uintptr_t frame_address = ((__typeof__(&_Unwind_GetCFA))runtime.get_cfa)(frame);
     if (actions & _UA_END_OF_STACK || frame_address >= coro_family_base(u->self))
         finish(u);
@@ -54,18 +58,29 @@ static _Unwind_Reason_Code at_each_frame(int version, _Unwind_Action actions,
 
 __attribute__((noreturn)) static void unwind(unwinding *u) {
     u->interrupted = false;
-    /* So that a guard object rolls back, and does not commit. */
-    if (u->exceptions)
-        u->exceptions->uncaught = 1;
     coro_forget_frames();
     ((__typeof__(&_Unwind_ForcedUnwind))runtime.forced_unwind)(&u->exception, at_each_frame, u);
     finish(u);
+}
+
+/* libc++ rethrows ours as an ordinary exception, which unwinds nothing unless it has a handler. */
+__attribute__((used, visibility("hidden"))) _Unwind_Reason_Code
+coro_catch_abandoning(int version, _Unwind_Action actions, _Unwind_Exception_Class class,
+                      struct _Unwind_Exception *exception, struct _Unwind_Context *frame) {
+    (void)version, (void)frame;
+    if (class != OUR_CLASS)
+        return _URC_CONTINUE_UNWIND;
+    if (actions & _UA_SEARCH_PHASE)
+        return _URC_HANDLER_FOUND;
+    finish((unwinding *)exception);
 }
 
 /* A `catch (...)` has ended without rethrowing. */
 static void on_swallowed(_Unwind_Reason_Code reason, struct _Unwind_Exception *exception) {
     (void)reason;
     unwinding *u = (unwinding *)exception;
+    if (u->exceptions)
+        u->exceptions->caught = NULL; /* libc++ does so only afterwards */
     if (!u->exceptions || u->exceptions->uncaught <= 1)
         unwind(u);
     u->exceptions->uncaught--;
@@ -120,9 +135,13 @@ void coro_abandon(coro *self, void *order) {
     unwind(u);
 }
 
-#ifdef CORO_BACKEND_REDIRECTS
-CORO_ON_ANY_STACK __attribute__((used, visibility("hidden"))) void coro_abandon_redirected(void) {
+void coro_abandon_redirected(void) {
     coro_abandon(coro_here()->unwinding->self, coro_here()->unwinding);
+}
+
+#ifdef CORO_REDIRECTS_LANDINGS
+CORO_ON_ANY_STACK __attribute__((used, visibility("hidden"))) void coro_abandon_at_landing(void) {
+    coro_abandon_redirected();
 }
 
 __attribute__((used)) static void define_redirected(void) {
@@ -130,18 +149,6 @@ __attribute__((used)) static void define_redirected(void) {
             ".globl coro_redirected\n .hidden coro_redirected\n"
             "coro_redirected:\n" CORO_FAKE_CALL ".popsection" ::);
 }
-
-extern char coro_redirected[] __attribute__((visibility("hidden")));
-
-static void *value_that_abandons(coro *c, unwinding *u) {
-    void **landing = (void **)&c->context, *plain = *landing;
-    if (!coro_landing_is_plain(plain))
-        return u;
-    *landing = coro_redirected;
-    return plain;
-}
-#else
-#define value_that_abandons(c, u) (u)
 #endif
 
 static void wake(coro *c, uintptr_t state, void *value) {
@@ -162,14 +169,15 @@ void coro_end_half_way(coro *c, bool unwinds) {
         wake(c, CORO_STATE_ABANDONED, NULL);
         return;
     }
-    *u = (unwinding){.exception.exception_cleanup = on_swallowed, .self = c};
+    *u = (unwinding){.exception = {.exception_class = OUR_CLASS, .exception_cleanup = on_swallowed},
+                     .self = c};
     u->outer = coro_here()->unwinding;
     coro_here()->unwinding = u;
     watch_terminate(true);
     for (int turn = 0; coro_state_of(c) != CORO_STATE_RETURNED; turn++) {
         u->given_up = turn > MOST_YIELDS;
         if (!turn || u->interrupted || u->given_up)
-            wake(c, CORO_STATE_ABANDONED, value_that_abandons(c, u));
+            wake(c, CORO_STATE_ABANDONED, coro_context_redirect(&c->context, u));
         else
             wake(c, CORO_STATE_UNWINDING, NULL);
     }

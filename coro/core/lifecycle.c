@@ -1,7 +1,7 @@
 /* Making and freeing a coroutine. */
 #include "../backend/storage.h"
-#include "cleanup.h"
 #include "abandon.h"
+#include "cleanup.h"
 
 #include <errno.h>
 
@@ -82,15 +82,25 @@ __attribute__((noinline)) static void stop_half_way(coro *c, uintptr_t idle) {
     if (!unwinds && !CORO_MUST_FINISH)
         return;
     const char *obstacle = why_it_cannot_run_here(idle);
-    /* A C program may have a C++ runtime only because its malloc does. */
+    uintptr_t owner = (uintptr_t)coro_state_pointer(idle);
+    /* A C program may have a C++ runtime only because its malloc does. And once the owner has gone,
+       no thread could do better. */
     if (obstacle && !CORO_MUST_FINISH &&
-        !__atomic_load_n(&coro_process.runtime.expected, __ATOMIC_RELAXED))
+        (!__atomic_load_n(&coro_process.runtime.expected, __ATOMIC_RELAXED) ||
+         (owner && !coro_thread_lives(owner))))
         return;
     if (obstacle)
         coro_fatal(obstacle);
     if (!coro_here()->enrolment && coro_thread_enrol() != 0)
         coro_fatal("out of memory while readying a thread to free a coroutine");
+    /* Its destructors may resume the coroutines that it made, so we stand for its thread. */
+    uintptr_t ours = coro_thread_serial();
+    bool stands_in = owner && owner != ours;
+    if (stands_in)
+        coro_thread_stand_for(owner);
     coro_end_half_way(c, unwinds);
+    if (stands_in)
+        coro_thread_stand_for(ours);
 }
 
 /* Leaves it with nothing more to run but its cleanups. */

@@ -40,6 +40,10 @@ extern coro_process_state coro_process __asm__(CORO_SHARED_SYMBOL(process));
 void coro_lock(void);
 void coro_unlock(void);
 
+/* The calling thread now owns the coroutines of that serial, in place of its own. */
+void coro_thread_stand_for(uintptr_t serial);
+bool coro_thread_lives(uintptr_t serial);
+
 /* Whether a coroutine's state says that it is running only because its thread ended inside it. */
 bool coro_is_stranded(const coro *c, uintptr_t state);
 

@@ -141,7 +141,15 @@ __attribute__((noinline)) int coro_thread_enrol(void) {
     return error;
 }
 
-static bool lives(uintptr_t serial) {
+void coro_thread_stand_for(uintptr_t serial) {
+    coro_thread *here = coro_here();
+    coro_lock();
+    here->serial = serial;
+    here->plain_serial = here->plain_serial ? serial : 0;
+    coro_unlock();
+}
+
+bool coro_thread_lives(uintptr_t serial) {
     if (serial == coro_thread_serial())
         return true;
     coro_lock();
@@ -162,7 +170,7 @@ bool coro_is_stranded(const coro *c, uintptr_t state) {
     else if (tag == CORO_STATE_RUNNING && state > CORO_LEAST_SERIAL)
         runner = state - tag;
     (void)c;
-    return runner && !lives(runner);
+    return runner && !coro_thread_lives(runner);
 }
 
 __attribute__((noinline)) int *coro_errno_address(void) {

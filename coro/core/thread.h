@@ -62,6 +62,7 @@ typedef struct {
     coro_stack_cache default_stacks;  /* here, because one load fewer shows in coro_new */
     long heap_change;                 /* not yet added to the process's count */
     coro_exceptions stand_in;
+    unsigned plunger_generation;
     bool forking; /* and so holding the process's lock */
 } coro_thread;
 

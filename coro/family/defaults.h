@@ -39,6 +39,11 @@ __attribute__((noreturn)) void coro_family_quit(coro *self);
 #define CORO_SETS_UP_THREADS 0
 #endif
 
+/* Has the next switch in lead to coro_abandon, and returns the value to send. */
+#ifndef CORO_BACKEND_REDIRECTS
+#define coro_context_redirect(context, order) (order)
+#endif
+
 #ifdef CORO_BACKEND_TRIMS
 #define CORO_TRIMS 1
 #else

@@ -3,8 +3,18 @@
 
 #include <setjmp.h>
 
+/* Makes the calling frame the handler of last resort for coro_free's unwinding, at no cost. Under
+   these flags the compiler may have given the frame a personality routine of its own. */
+#if defined __EXCEPTIONS || defined CORO_SANITIZED
+#define CATCH_ABANDONING() ((void)0)
+#else
+#define CATCH_ABANDONING()                                                                         \
+    __asm__ volatile(CORO_CFI(".cfi_personality 0x1b, coro_catch_abandoning"))
+#endif
+
 #ifndef CORO_BACKEND_RUNS_BODY
 CORO_INLINE void *run_body(coro *self) {
+    CATCH_ABANDONING();
     coro_body *body = self->body;
     void *arg = self->arg;
     __atomic_store_n(&self->body, NULL, __ATOMIC_RELAXED);

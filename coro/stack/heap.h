@@ -10,6 +10,8 @@
 typedef struct {
     long live, peak; /* the peak is since the last trim */
     bool draining;   /* that trim left blocks live, and each of those may be pinning a page */
+    unsigned generation, plungers_made;
+    void *plungers[256]; /* see heap.c */
 } coro_heap_count;
 
 enum {

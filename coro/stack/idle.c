@@ -12,10 +12,7 @@
 enum {
     BUDGET_KIB = 14 << 10,
     MOST_UNSEEN = 4 << 20,
-    /* Counting faults is a system call too, so it waits until enough time has passed for the
-       threads to have faulted in this, and what is left of the budget. */
-    MOST_UNCOUNTED_KIB = 2 << 10,
-    LEAST_TICKS_PER_KIB = 64,
+    MOST_UNCOUNTED_KIB = 2 << 10, /* and what is left of the budget */
     /* For each size. These bound the addresses and the page tables that idle stacks hold. */
     MOST_STACKS = 2048,
     MOST_ADDRESSES = 256 << 20,
@@ -56,7 +53,7 @@ static void start_epoch(size_t faulted) {
 static void look_for_growth(void) {
     uint64_t now = coro_ticks();
     uint64_t spare_kib = MOST_UNCOUNTED_KIB + (pool.kib < BUDGET_KIB ? BUDGET_KIB - pool.kib : 0);
-    if (now - pool.last_look < spare_kib * LEAST_TICKS_PER_KIB >> pool.sharing_log2)
+    if (now - pool.last_look < spare_kib * CORO_LEAST_TICKS_PER_KIB >> pool.sharing_log2)
         return;
     pool.last_look = now;
     size_t faulted = coro_pages_faulted();

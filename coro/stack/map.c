@@ -22,6 +22,8 @@ enum {
     /* gdb's gcore gives up on a mapping at its first guard region. So this many guards are mappings
        of their own, which takes a third of the default vm.max_map_count. */
     MOST_MAPPED_GUARDS = 10240,
+    /* coro_free runs the unwinder, and perhaps the dynamic linker, below the deepest yield. */
+    UNWINDERS_ROOM = 16 << 10,
 };
 
 typedef struct coro_chunk {
@@ -82,7 +84,8 @@ static unsigned slots_wanted(unsigned size_class, size_t stride) {
 
 static chunk *map_chunk(unsigned size_class, bool on_heap) {
     size_t page = coro_page_size();
-    size_t headroom = (size_t)(STAGGER_LINES + 1) * CORO_CACHE_LINE + sizeof(coro);
+    size_t headroom = (size_t)(STAGGER_LINES + 1) * CORO_CACHE_LINE + sizeof(coro) +
+                      (coro_process.runtime.forced_unwind ? UNWINDERS_ROOM : 0);
     chunk *c = unused_record();
     if (!c)
         return NULL;

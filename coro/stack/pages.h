@@ -20,5 +20,7 @@ size_t coro_pages_resident(char *start, size_t size);
 
 /* The bytes that the process has ever faulted in, which bounds what any stack has gained. */
 size_t coro_pages_faulted(void);
+/* Counting them is a system call. It can wait while too little time has passed for many faults. */
+enum { CORO_LEAST_TICKS_PER_KIB = 64 };
 
 #endif

@@ -49,6 +49,22 @@ static inline void coro_context_transfer(coro_context *from, coro_context *to) {
     coro_boost_land(jump_fcontext(to->own, to));
 }
 
+#ifndef CORO_SANITIZED
+#define CORO_BACKEND_REDIRECTS
+#define CORO_YIELDS_PLAINLY
+
+static inline fcontext_transfer coro_boost_wait_to_abandon(fcontext_transfer arrival) {
+    coro_boost_land(jump_fcontext(arrival.from, NULL));
+    coro_abandon_redirected();
+}
+
+/* Has it call a function on top of its yield, which waits there to be resumed. */
+static inline void *coro_context_redirect(coro_context *context, void *order) {
+    context->own = ontop_fcontext(context->own, NULL, coro_boost_wait_to_abandon).from;
+    return order;
+}
+#endif
+
 static inline void coro_context_destroy(coro_context *context) {
     (void)context;
 }

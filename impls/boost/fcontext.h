@@ -1,4 +1,4 @@
-/* The two routines of libboost_context that have C linkage. */
+/* The routines of libboost_context that have C linkage. */
 #ifndef CORO_BOOST_FCONTEXT_H
 #define CORO_BOOST_FCONTEXT_H
 
@@ -17,6 +17,8 @@ typedef struct {
 
 fcontext make_fcontext(void *top, size_t size, void (*entry)(fcontext_transfer));
 fcontext_transfer jump_fcontext(fcontext to, void *data);
+fcontext_transfer ontop_fcontext(fcontext to, void *data,
+                                 fcontext_transfer (*call)(fcontext_transfer));
 
 #ifdef __cplusplus
 }

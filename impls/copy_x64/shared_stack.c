@@ -1,5 +1,6 @@
 /* Each thread's shared stack, and making and destroying the coroutines that live on it. */
 #include "shared_stack.h"
+#include "arch/ticks.h"
 #include "stack/pages.h"
 #include "tools/valgrind.h"
 
@@ -65,7 +66,12 @@ static void discard_unused_pages(coro_copy_owner *own) {
 
 __attribute__((noinline)) static void after_going_deep(coro_copy_owner *own) {
     own->went_deep = own->largest_asked > CORO_COPY_SHALLOW;
-    coro_copy_free_buffer(&shared.spare);
+    if (shared.spare.capacity > CORO_COPY_SHALLOW)
+        coro_copy_free_buffer(&shared.spare);
+    uint64_t now = coro_ticks();
+    if (now - own->last_look < (uint64_t)CORO_COPY_SHALLOW / 1024 * CORO_LEAST_TICKS_PER_KIB)
+        return;
+    own->last_look = now;
     if (coro_pages_faulted() - own->faulted_at_discard > CORO_COPY_SHALLOW)
         discard_unused_pages(own);
 }

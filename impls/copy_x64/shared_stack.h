@@ -14,10 +14,11 @@ typedef struct coro_copy_owner {
     size_t largest_asked; /* stack_size */
     bool went_deep;
     size_t faulted_at_discard;
+    uint64_t last_look;
 } coro_copy_owner;
 
 /* Up to this much of a shared stack may stay resident when no coroutine is on it. */
-enum { CORO_COPY_SHALLOW = 1 << 20 };
+enum { CORO_COPY_SHALLOW = 256 << 10 };
 
 static inline void coro_copy_free_buffer(coro_copy_buffer *buffer) {
     if (buffer->bytes)

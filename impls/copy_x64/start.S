@@ -8,6 +8,7 @@
         .type   coro_copy_start, @function
 coro_copy_start:                        /* rdi: self, rbx: body, rbp: arg */
         .cfi_startproc
+        .cfi_personality 0x1b, coro_catch_abandoning
         .cfi_undefined rip
         mov     %rbp, %rsi
         xor     %ebp, %ebp

@@ -1,7 +1,7 @@
 # The optional packages. Each backend names its own; a|b means that either will do.
 BENCH_PACKAGES := libexpat1-dev shared-mime-info python3 python3-matplotlib hyperfine g++ \
     libjemalloc2 libtcmalloc-minimal4t64|libtcmalloc-minimal4 libmimalloc3|libmimalloc2.0
-TEST_PACKAGES := clang libclang-rt-dev musl-tools valgrind gdb pkgconf git libst-dev lld \
+TEST_PACKAGES := libc++-dev libc++abi-dev clang libclang-rt-dev musl-tools valgrind gdb pkgconf git libst-dev lld \
     binutils-gold clang-19
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 

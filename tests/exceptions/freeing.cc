@@ -135,6 +135,51 @@ CASE(catch_all_that_yields, CORO_STACK) {
     expect_freeing(catches_all<pause>, "bha.");
 }
 
+CASE(rethrown_and_then_swallowed, CORO_STACK) {
+    expect_freeing(
+        [](coro *self) {
+            Mark o{'o'};
+            try {
+                catches_all<rethrow>(self);
+            } catch (...) {
+                trail += 'H';
+            }
+            trail += '!';
+        },
+        "bhaHo.");
+}
+
+static void sort_by_type(coro *) {
+    try {
+        throw;
+    } catch (const Error &) {
+        trail += '!';
+    } catch (...) {
+        trail += 's';
+    }
+}
+
+CASE(catch_all_that_sorts_by_type, CORO_STACK) {
+    expect_freeing(catches_all<sort_by_type>, "bhsa.");
+}
+
+CASE(at_the_end_of_its_stack, CORO_STACK) {
+    coro_options options{};
+    options.stack_size = 16 << 10;
+    auto body = [](coro *self) {
+        volatile char frame[15 << 10];
+        frame[0] = 1;
+        holds_b<pause>(self);
+        frame[1] = frame[0];
+    };
+    coro *all[40]; /* at each offset in the page */
+    for (coro *&c : all)
+        c = started(body, &options);
+    for (coro *c : all)
+        coro_free(c);
+    EXPECT(trail == std::string(40, 'b'));
+}
+
 static void wrap(coro *) {
     throw Error(3);
 }
@@ -234,6 +279,26 @@ CASE(suspended_in_a_destructor, CORO_STACK) {
 CASE(on_another_thread, CORO_STACK | CORO_MIGRATES) {
     std::thread(coro_free, started(holds_a_and_b<c_yield>)).join();
     EXPECT(trail == "ba");
+}
+
+CASE(elsewhere_with_a_child_to_finish, CORO_STACK | CORO_MIGRATES | CORO_NESTS) {
+    std::thread(coro_free, started([](coro *self) {
+                    struct Drains {
+                        coro *child;
+                        ~Drains() {
+                            finish(child);
+                        }
+                    } drains{started(holds_b<pause>)};
+                    pause(self);
+                }))
+        .join();
+    EXPECT(trail == "!b");
+}
+
+CASE(after_its_thread_has_gone, CORO_STACK) {
+    std::thread([] { target = started(holds_b<pause>); }).join();
+    coro_free(target);
+    EXPECT(trail == (CORO_HAS(CORO_MIGRATES) ? "b" : ""));
 }
 
 static void exit_if_aborted(int) {

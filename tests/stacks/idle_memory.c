@@ -145,6 +145,21 @@ RULE(crowd_on_a_thread, CORO_THREADS, "a crowd in a second thread's heap goes ba
     pthread_barrier_wait(&has_burst);
     EXPECT(resident_kib() - before < MOST_IDLE_KIB);
 }
+
+static void *make_crowd(void *count) {
+    for (intptr_t i = 0; i < NUMBER(count); i++)
+        in_burst[i] = suspended_echo(NULL);
+    return NULL;
+}
+
+RULE(crowd_at_top_of_heap, CORO_THREADS, "also from the top of that heap, whoever frees it") {
+    needs_our_memory();
+    memset(in_burst, 1, sizeof in_burst);
+    long before = resident_kib();
+    on_another_thread(make_crowd, VALUE(400000));
+    free_burst(VALUE(400000));
+    EXPECT(resident_kib() - before < TRIMMED_KIB);
+}
 #endif
 
 static bool stop_trimming;

@@ -47,10 +47,13 @@ static inline bool coro_process_may_throw(void) {
     return CORO_EXCHANGES_EXCEPTIONS && !plain_serial;
 }
 
+static inline bool coro_has_exceptions(const coro *c) {
+    return CORO_UNLIKELY(!coro_no_exceptions_here() || coro_keeps_exceptions(c));
+}
+
 /* Whether a switch to or from `c` has exception state to exchange. */
 static inline bool coro_has_exceptions_to_exchange(const coro *c) {
-    return CORO_UNLIKELY(coro_process_may_throw()) &&
-           CORO_UNLIKELY(!coro_no_exceptions_here() || coro_keeps_exceptions(c));
+    return CORO_UNLIKELY(coro_process_may_throw()) && coro_has_exceptions(c);
 }
 
 static inline void coro_exchange_exceptions(coro *c) {

@@ -35,16 +35,26 @@ __attribute__((noinline)) static coro *enter_with_exceptions(coro *c) {
     return c;
 }
 
+static inline bool claim_migrant(coro *c, uintptr_t *state, uintptr_t serial) {
+    return __atomic_compare_exchange_n(&c->state, state, serial | CORO_STATE_RUNNING, false,
+                                       __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE);
+}
+
 coro *coro_resume_claim(coro *c) {
     uintptr_t state = __atomic_load_n(&c->state, __ATOMIC_ACQUIRE), serial = coro_thread_serial();
-    if ((state | CORO_TAG_OWNED_MORE) == (serial | CORO_TAG_OWNED_MORE))
+    /* Asked first, because nothing after an atomic claim can overlap with it. */
+    bool may_throw = coro_process_may_throw();
+    if (state == CORO_STATE_MIGRANT) {
+        if (CORO_UNLIKELY(!coro_here()->enrolment) ||
+            CORO_UNLIKELY(!claim_migrant(c, &state, serial)))
+            return claim_unusually(c, state);
+    } else if (CORO_LIKELY((state ^ serial) <= CORO_TAG_OWNED_MORE)) {
         coro_set_state(c, serial | CORO_STATE_RUNNING);
-    else if (state != CORO_STATE_MIGRANT || !coro_here()->enrolment ||
-             !__atomic_compare_exchange_n(&c->state, &state, serial | CORO_STATE_RUNNING, false,
-                                          __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE))
+    } else {
         return claim_unusually(c, state);
+    }
     coro_exchange_fp_mode(c, true);
-    return coro_has_exceptions_to_exchange(c) ? enter_with_exceptions(c) : c;
+    return CORO_UNLIKELY(may_throw) && coro_has_exceptions(c) ? enter_with_exceptions(c) : c;
 }
 
 /* Only the resumer publishes a coroutine, so no other thread can take it in mid-switch. */
@@ -107,10 +117,11 @@ __attribute__((noinline)) static coro_step finish_unusually(coro *c, void *value
 coro_step coro_resume_finish(coro *c, void *value) {
     coro_exchange_fp_mode(c, false);
     uintptr_t state = coro_state_of(c);
-    if (CORO_LIKELY(state == CORO_STATE_RETURNED) &&
-        CORO_LIKELY(!c->cleanups)) /* and so it keeps no exceptions */
+    /* With no cleanups, it keeps no exceptions either. */
+    if (CORO_LIKELY(state == CORO_STATE_RETURNED) && CORO_LIKELY(!c->cleanups))
         return record_return(c, value);
-    if ((state & CORO_STATE_TAGS) == CORO_STATE_RUNNING && !coro_has_exceptions_to_exchange(c))
+    if (CORO_LIKELY((state & CORO_STATE_TAGS) == CORO_STATE_RUNNING) &&
+        !coro_has_exceptions_to_exchange(c))
         return record_yield(c, value, false);
     return finish_unusually(c, value);
 }

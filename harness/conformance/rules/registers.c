@@ -36,12 +36,12 @@ HELPER intptr_t add_up(intptr_t sum, intptr_t seed, int count) {
     return sum;
 }
 
-#define DEFINE_HOLDER(name, crossing)                                                              \
+#define DEFINE_HOLDER(name, switching)                                                             \
     __attribute__((noinline)) static void *name(coro *c, void *arg) {                              \
         intptr_t seed = NUMBER(arg), sum = 0;                                                      \
         EACH_OF_TWELVE(HOLD_INTEGER)                                                               \
         EACH_OF_EIGHT(HOLD_FLOAT)                                                                  \
-        crossing;                                                                                  \
+        switching;                                                                                 \
         EACH_OF_TWELVE(ADD_INTEGER)                                                                \
         EACH_OF_EIGHT(ADD_FLOAT)                                                                   \
         return VALUE(sum == add_up(add_up(0, seed, 12), seed, 8));                                 \

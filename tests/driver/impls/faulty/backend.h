@@ -3,7 +3,13 @@
 #include "../../../../impls/duff/backend.h"
 #undef coro_context_enter
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 void *faulty_step(void *value);
+#ifdef __cplusplus
+}
+#endif
 
 static inline void *coro_context_enter(coro_context *context, void *value) {
     return faulty_step(sound_context_enter(context, value));

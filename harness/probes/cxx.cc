@@ -36,7 +36,7 @@ struct SlowToClose {
 /* Yields while it unwinds, and again in its handler. */
 void *fail_slowly(coro *self, void *destroyed) {
     try {
-        SlowToClose connection{self};
+        __attribute__((unused)) SlowToClose connection{self};
         throw Witness{static_cast<bool *>(destroyed)};
     } catch (const Witness &) {
         coro_yield(self, nullptr);
@@ -53,7 +53,7 @@ void *count_uncaught(coro *, void *) {
 }
 
 void *hold_witness(coro *self, void *destroyed) {
-    Witness held{static_cast<bool *>(destroyed)};
+    __attribute__((unused)) Witness held{static_cast<bool *>(destroyed)};
     coro_yield(self, nullptr);
     probe_fail("freeing it ran the rest of its body");
 }

@@ -114,7 +114,8 @@ static void wander(coro *self, int handling, int unwinding, int depth) {
         unsigned choice = chance() % 8;
         if (choice == 0 && depth < 4) {
             try {
-                WandersWhenDestroyed guard{self, handling, unwinding + 1, depth + 1};
+                [[maybe_unused]] WandersWhenDestroyed guard{self, handling, unwinding + 1,
+                                                            depth + 1};
                 throw Error(++last_number);
             } catch (const Error &error) {
                 wander(self, error.number, unwinding, depth + 1);

@@ -8,7 +8,9 @@ volatile long *marks[COUNT];
 static void *mark(coro *self, void *number) {
     volatile long local = 2003000 + (long)number;
     marks[(long)number] = &local;
-    return coro_yield(self, NULL);
+    coro_yield(self, NULL);
+    marks[(long)number] = NULL;
+    return NULL;
 }
 
 __attribute__((noinline)) void all_suspended(void) {

@@ -31,6 +31,7 @@ static void *lends(coro *self, void *arg) {
     CORO_BEGIN(self, my, void *slot;);
     lent = &my->slot;
     CORO_YIELD(self, NULL);
+    lent = NULL;
     CORO_END(arg);
 }
 
@@ -42,8 +43,8 @@ __attribute__((noinline)) static void
 lose_a_block(void) {
     void *volatile blocks[128];
     blocks[0] = malloc(102);
-    (void)blocks[0]; // NOLINT(clang-analyzer-unix.Malloc): the leak under test
-}
+    (void)blocks[0];
+} // NOLINT(clang-analyzer-unix.Malloc): the leak under test
 
 static void *loses(coro *self, void *arg) {
     CORO_BEGIN(self, my, );

@@ -80,7 +80,7 @@ class Sweep:
 @dataclass(frozen=True)
 class Probe:
     group: str = ""
-    capability: str = ""  # that it checks; none for a hazard of the language
+    capability: str = ""  # that it checks; none for a hazard
 
 
 @dataclass(frozen=True)

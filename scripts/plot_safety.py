@@ -9,7 +9,8 @@ from styles import INK, MUTED, VERDICT_COLOURS, style_of
 Columns = dict[str, tuple[float, float]]  # each backend's left and right
 
 ROW, SIZE = 14.5, 8.0
-PARTS = {False: "What tells backends apart", True: "Hazards of the language"}
+PARTS = {False: "What a backend can promise",
+         True: "Hazards, which no backend is asked to promise against"}
 LEGEND = ("pass: the property held. refused: stopped with a clear message. fail: a wrong value, a "
           "hang or a crash. FAIL: the same, where the backend claims otherwise. shared, private: "
           "whether that state is the thread's or the coroutine's; neither is a failure. n/a: the "

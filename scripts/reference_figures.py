@@ -8,7 +8,9 @@ Rewrites the figures that the pages quote from a run. A comment after a figure s
     1.01<!-- quotient CASE STRATEGY CASE STRATEGY -->     one time over another
     351<!-- crossing -->                     the work per item at the paper's ratio
 
-A table that follows the line <!-- table ID --> is replaced by the run's table with that id.
+A table that follows the line <!-- table ID --> is replaced by the run's table with that id, and
+after <!-- table ID without COLUMN --> by the same less one column. <!-- safety ID --> takes a
+table, with its notes, from the run of the probes in results/safety.json.
 """
 from __future__ import annotations
 
@@ -19,12 +21,14 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 
 from load import BadInput, load
-from model import Run
+from model import Run, Table
 from output import fail
 from quantities import figure, size
 
 FIGURE = re.compile(r"[\d.,]*(<!-- (ns|bytes|ratio|inverse|quotient|crossing)\b(.*?) -->)")
-TABLE = re.compile(r"^(<!-- table (\S+) -->\n)(?:\|.*\n)*", re.MULTILINE)
+TABLE = re.compile(r"^(<!-- table (\S+)(?: without (\S+))? -->\n)(?:\|.*\n)*", re.MULTILINE)
+SAFETY = re.compile(r"^(<!-- safety (\S+) -->\n)(?:\|.*\n)*(?:\n(?:- .*\n)+)?", re.MULTILINE)
+SAFETY_RUN = Path(__file__).resolve().parents[1] / "results" / "safety.json"
 
 
 def present(value: float | None) -> float:
@@ -50,23 +54,39 @@ def figure_text(run: Run, kind: str, names: list[str]) -> str:
     return figure(time(run, case, strategy) / below)
 
 
-def table_text(run: Run, name: str) -> str:
-    table = {table.id: table for table in run.tables}[name]
-    head, *rows = (f"| {' | '.join(row)} |\n" for row in (table.columns, *table.rows))
-    rule = "".join("|--:" if kind == "number" else "|---" for kind in table.kinds)
+def table_named(run: Run, name: str) -> Table:
+    return {table.id: table for table in run.tables}[name]
+
+
+def table_text(table: Table, without: str | None = None) -> str:
+    kept = [i for i, title in enumerate(table.columns) if title != without]
+    head, *rows = (f"| {' | '.join(row[i] for i in kept)} |\n"
+                   for row in (table.columns, *table.rows))
+    rule = "".join("|--:" if table.kinds[i] == "number" else "|---" for i in kept)
     return f"{head}{rule}|\n{''.join(rows)}"
+
+
+def safety_text(name: str) -> str:
+    table = table_named(load(SAFETY_RUN), name)
+    notes = "".join(f"- {note}\n" for note in table.notes)
+    return table_text(table) + (notes and f"\n{notes}")
 
 
 def rewritten(run: Run, page: Path) -> str:
     def replacement(found: re.Match[str]) -> str:
         try:
             if found.re is TABLE:
-                return found[1] + table_text(run, found[2])
+                return found[1] + table_text(table_named(run, found[2]), found[3])
+            if found.re is SAFETY:
+                return found[1] + safety_text(found[2])
             return figure_text(run, found[2], found[3].split()) + found[1]
         except LookupError:
             fail(f"{page}: the run has nothing for {found[1].strip()}")
 
-    return TABLE.sub(replacement, FIGURE.sub(replacement, page.read_text(encoding="utf-8")))
+    text = page.read_text(encoding="utf-8")
+    for pattern in (FIGURE, TABLE, SAFETY):
+        text = pattern.sub(replacement, text)
+    return text
 
 
 def main(arguments: list[str]) -> None:

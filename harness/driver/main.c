@@ -42,7 +42,11 @@ static void admit(run *r) {
     if (!r->options.quick)
         find_probes(r);
     exclude_nonconforming(r);
-    if (!r->options.quick)
+    if (r->options.quick)
+        LIST_ADD(
+            r->left_out,
+            "The safety probes: a quick run says nothing about safety. `make safety` runs them.");
+    else
         run_probes(r);
     exclude_broken_claims(r);
 }
@@ -77,6 +81,7 @@ static int bench(run *r) {
     report_noise(r);
 
     compose_summary(r);
+    compose_situations(r);
     bool regressed = r->base && judge_against_base(r);
     compose_advice(r);
     compose_expressiveness(r);
@@ -96,6 +101,7 @@ static int safety(run *r) {
         check_run_folder(&r->options);
     describe_machine(r);
     run_probes(r);
+    compose_situations(r);
     compose_safety(r);
     compose_set_up(r);
     print_and_keep(r, r->options.out);

@@ -36,8 +36,8 @@ typedef struct {
     unsigned capabilities; /* of contract.h */
     status status;         /* not OK: none of its cells is timed */
     const char *reason;
-    const char *safety; /* a short verdict, once the probes have run */
-    words risks;        /* the probes that tell backends apart and that it failed */
+    const char *safety; /* what it fails in each situation, once the probes have run */
+    words risks;        /* the probes that it failed */
 } strategy;
 
 /* One strategy on one case. */
@@ -84,10 +84,17 @@ typedef struct bench_case {
 
 typedef LIST(bench_case) case_list;
 
+/* A kind of program, to which some probes matter. */
+typedef struct {
+    const char *name, *in_words;
+} situation;
+
 typedef struct {
     const char *name, *group, *property, *advice;
-    const char *capability; /* that it checks, or "all"; NULL for a hazard of the language */
+    const char *capability; /* that it checks, or "all"; NULL for a hazard */
     const record *description;
+    const situation *situation;
+    const char *symptom; /* what goes wrong where it fails */
 } probe;
 
 typedef struct {
@@ -95,7 +102,8 @@ typedef struct {
     strategy *backend;
     verdict verdict;
     const char *detail;
-    bool breaks_claim; /* a failure of a capability that the backend declares */
+    bool breaks_claim;         /* a failure of a capability that the backend declares */
+    const char *owed_to_layer; /* the part of our layer that earned this pass, or NULL */
 } finding;
 
 typedef struct {

@@ -6,6 +6,15 @@ static const char *why_not_applicable(const probe *p) {
     return lack_of(p->needs & ~(unsigned)CORO_ALL_CAPABILITIES);
 }
 
+static const char *situation_of(const probe *p) {
+    static const char *const names[] = {[PROBE_STAYING] = "staying",
+                                        [PROBE_MOVING] = "moving",
+                                        [PROBE_IN_CXX] = "c++",
+                                        [PROBE_HOSTING] = "hosting"};
+    bool moves = (p->needs | p->checks) & CORO_MIGRATES;
+    return names[p->situation ? p->situation : moves ? PROBE_MOVING : PROBE_STAYING];
+}
+
 static void describe(const probe *p) {
     static const char *const repeats[] = {"once", "builds", "allocators"};
     reply_new_record();
@@ -19,6 +28,10 @@ static void describe(const probe *p) {
         reply_capabilities("checks", p->checks);
     reply("status", why_not_applicable(p) ? "n/a" : "ok");
     reply("reason", why_not_applicable(p));
+    reply("situation", situation_of(p));
+    reply("symptom", p->symptom);
+    reply("trait", p->trait);
+    reply("owed-to-layer", p->owed_to_layer);
     reply("source", p->source);
     reply("repeat", repeats[p->repeat]);
     if (p->seconds)

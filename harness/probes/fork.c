@@ -9,7 +9,8 @@ static void *yield_then_return(coro *self, void *arg) {
     CORO_END(arg);
 }
 
-PROBE("fork", .group = "life cycle", .checks = CORO_FORKS,
+PROBE("fork", .group = "life cycle", .checks = CORO_FORKS, .situation = PROBE_HOSTING,
+      .symptom = "a forked child cannot resume a coroutine",
       .property = "A child process can resume a coroutine that was suspended before the fork.",
       .advice = "Only the forking thread lives on in the child. Fork before making coroutines, "
                 "or exec at once.") {

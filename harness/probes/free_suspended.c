@@ -17,6 +17,8 @@ static void *defer_then_yield(coro *self, void *arg) {
 }
 
 PROBE("free-suspended", .group = "life cycle", .checks = PROBE_EVERY_BACKEND,
+      .situation = PROBE_STAYING, .symptom = "freeing a coroutine skips its cleanups",
+      .owed_to_layer = "unwinding on free",
       .property = "Freeing a suspended coroutine runs its cleanups, once each, the last first.",
       .advice = "Register what a body holds with coro_defer: the code after its yield may never "
                 "run.") {

@@ -11,7 +11,8 @@ static void *lend_local(coro *self, void *value) {
     CORO_END(NULL);
 }
 
-PROBE("local-address", .group = "stacks", .checks = CORO_ADDRESSES,
+PROBE("local-address", .group = "stacks", .checks = CORO_ADDRESSES, .situation = PROBE_STAYING,
+      .symptom = "pointers to its locals go bad while it waits",
       .property = "A pointer to a suspended coroutine's local stays good.",
       .advice = "Where stacks are copied, put whatever others point to on the heap.") {
     enum { WRITTEN = 0x3333 };
@@ -57,7 +58,8 @@ static void interleave_two(coro_body *body) {
             probe_fail("a coroutine did not stop at its yield, and only there");
 }
 
-PROBE("locals", .group = "stacks", .checks = CORO_STACK,
+PROBE("locals", .group = "stacks", .checks = CORO_STACK, .situation = PROBE_STAYING,
+      .symptom = "plain locals do not survive a yield",
       .property = "A plain local survives a yield, and a yield inside a `switch` is come back to.",
       .advice = "Without a stack, keep what must survive in CORO_BEGIN's frame, and use `if` "
                 "around a yield.") {

@@ -23,7 +23,8 @@ static void *hold_across_yield(coro *self, void *arg) {
     CORO_END(arg);
 }
 
-PROBE("lock-yield", .group = "locks", .checks = PROBE_LANGUAGE_HAZARD,
+PROBE("lock-yield", .group = "locks", .checks = PROBE_LANGUAGE_HAZARD, .situation = PROBE_STAYING,
+      .symptom = "a mutex held across a yield does not exclude",
       .property = "A mutex held across a yield still keeps other coroutines out.",
       .advice = "Unlock before yielding. On one thread a recursive mutex lets the next coroutine "
                 "in, and any other kind deadlocks.") {
@@ -39,6 +40,7 @@ PROBE("lock-yield", .group = "locks", .checks = PROBE_LANGUAGE_HAZARD,
 }
 
 PROBE("lock-migrate", .group = "locks", .needs = CORO_MIGRATES, .checks = PROBE_LANGUAGE_HAZARD,
+      .situation = PROBE_MOVING, .symptom = "a mutex locked before a move cannot be unlocked",
       .property = "A mutex locked before a move to another thread can be unlocked after it.",
       .advice = "Unlock before yielding, or use a semaphore, which has no owner.") {
     make_mutex(PTHREAD_MUTEX_ERRORCHECK);

@@ -69,7 +69,8 @@ static int crossings(coro_body *body) {
 }
 
 PROBE("malloc-cache", .group = "malloc", .needs = CORO_MIGRATES, .checks = PROBE_LANGUAGE_HAZARD,
-      .repeat = PROBE_EACH_ALLOCATOR,
+      .repeat = PROBE_EACH_ALLOCATOR, .situation = PROBE_MOVING,
+      .symptom = "an inlined malloc uses the old thread's cache",
       .property = "An allocator with an inlined thread-local cache survives a move to another "
                   "thread. Only a static allocator built with -flto can fail this.",
       .advice = "Link the allocator as a shared library, or build it without -flto.",

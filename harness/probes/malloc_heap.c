@@ -62,7 +62,8 @@ static void churn(int thread) {
 }
 
 PROBE("malloc-2003", .group = "malloc", .needs = CORO_STACK | CORO_THREADS, .checks = CORO_THREADS,
-      .repeat = PROBE_EACH_ALLOCATOR,
+      .repeat = PROBE_EACH_ALLOCATOR, .situation = PROBE_STAYING,
+      .symptom = "malloc goes wrong on a stack in the heap",
       .property = "A coroutine on a heap-allocated stack grows and trims the heap while other "
                   "threads allocate. Windows, where this crashed in 2003, is untested.",
       .advice = "An allocator that fails this goes by the stack pointer: use another.",
@@ -123,7 +124,8 @@ static void take_turn(int thread) {
 }
 
 PROBE("malloc-threads", .group = "malloc", .needs = CORO_THREADS, .checks = CORO_THREADS,
-      .repeat = PROBE_EACH_ALLOCATOR,
+      .repeat = PROBE_EACH_ALLOCATOR, .situation = PROBE_STAYING,
+      .symptom = "blocks from malloc are corrupted beside threads",
       .property = "Blocks allocated, filled, passed on and freed across yields and threads stay "
                   "intact.",
       .advice = "If this fails under one allocator, use another; under all, suspect the backend.") {

@@ -11,7 +11,7 @@
 /* For `checks`, instead of a capability. */
 enum {
     PROBE_EVERY_BACKEND = 1 << 29,   /* no backend may fail it */
-    PROBE_LANGUAGE_HAZARD = 1 << 30, /* not a backend's fault, so never the exit status */
+    PROBE_LANGUAGE_HAZARD = 1 << 30, /* no backend promises it, so never the exit status */
 };
 
 /* A file with a probe that repeats must link without the other probes' files. */
@@ -20,6 +20,15 @@ typedef enum {
     PROBE_EACH_BUILD,     /* also at -O0, at -O2, with LTO and from a shared object */
     PROBE_EACH_ALLOCATOR, /* under each malloc */
 } probe_repeat;
+
+/* The kind of program that a failure matters to. The report sums up by these. */
+typedef enum {
+    PROBE_UNSTATED, /* counts as moving if it needs or checks `migrates`, or else as staying */
+    PROBE_STAYING,  /* coroutines stay on the thread that made them */
+    PROBE_MOVING,   /* they move between threads */
+    PROBE_IN_CXX,   /* the code is C++ */
+    PROBE_HOSTING,  /* it forks, is profiled, or embeds a runtime */
+} probe_situation;
 
 typedef struct probe {
     const char *name, *group;
@@ -34,6 +43,12 @@ typedef struct probe {
     /* For a probe that answers a question of the report's table on the 2003 crash. */
     const char *question, *if_none_fail, *if_some_fail;
     unsigned question_order;
+
+    /* For the summary. Probes with the same words share a line of it. */
+    probe_situation situation;
+    const char *symptom;       /* what goes wrong where it fails, in a few words */
+    const char *trait;         /* what the verdict `private` says of a backend */
+    const char *owed_to_layer; /* the part of coro.h's layer that earns this backend its pass */
 
     const char *source;
     void (*run)(void);

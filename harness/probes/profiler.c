@@ -99,7 +99,8 @@ __attribute__((noinline, flatten)) static void switch_every_way(bool stepping) {
     coro_free(last);
 }
 
-PROBE("profiler", .group = "unwinding", .checks = CORO_UNWINDS,
+PROBE("profiler", .group = "unwinding", .checks = CORO_UNWINDS, .situation = PROBE_HOSTING,
+      .symptom = "a profiler that unwinds in mid-switch crashes",
       .property = "Unwinding from a profiling signal does not crash, even in mid-switch.",
       .advice = "Profile with perf, which unwinds outside the process, or choose a backend that "
                 "passes.") {

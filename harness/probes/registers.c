@@ -85,6 +85,7 @@ static void try_holding(bool (*function)(coro *self), const char *what) {
 }
 
 PROBE("registers", .group = "stacks", .needs = CORO_STACK, .checks = PROBE_EVERY_BACKEND,
+      .situation = PROBE_STAYING, .symptom = "a switch corrupts registers or misaligns the stack",
       .property = "Live integer, floating-point and vector values survive a switch, and the stack "
                   "is aligned.",
       .advice = "Do not use a backend that fails this: it must save or declare every register.") {

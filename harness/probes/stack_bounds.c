@@ -11,6 +11,7 @@ static void *look(coro *self, void *arg) {
 }
 
 PROBE("stack-bounds", .group = "stacks", .checks = PROBE_LANGUAGE_HAZARD,
+      .situation = PROBE_HOSTING, .symptom = "the C library reports the wrong stack bounds",
       .property = "The stack bounds that the C library reports contain the stack pointer.",
       .advice = "Give garbage collectors and recursion checks coro_stack_bounds() instead.") {
     PROBE_SET_UP(probe_within(probe_thread_stack(), coro_stack_pointer()));

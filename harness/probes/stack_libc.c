@@ -22,6 +22,7 @@ static void *take_signal(coro *self, void *arg) {
 
 PROBE(
     "stack-libc", .group = "stacks", .needs = CORO_STACK, .checks = PROBE_EVERY_BACKEND,
+    .situation = PROBE_STAYING, .symptom = "the default stack is too small for the C library",
     .property = "The default stack has room for a signal and for the C library's hungriest calls.",
     .advice = "Keep the default stack_size for code that calls printf or takes signals.") {
     sink = fopen("/dev/null", "w");

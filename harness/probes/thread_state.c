@@ -63,6 +63,7 @@ static int get_errno(void) {
 }
 
 PROBE("errno-yield", .group = "thread state", .checks = PROBE_EVERY_BACKEND,
+      .situation = PROBE_STAYING, .symptom = "a yield garbles errno",
       .property = "Across a yield, errno is either private to a coroutine or shared with its "
                   "thread.",
       .advice = "Copy errno to a local before yielding, as before any other call.") {
@@ -84,7 +85,8 @@ static int get_rounding(void) {
     return in_effect == fegetround() ? index_of(in_effect, roundings) : UNKNOWN;
 }
 
-PROBE("fp-mode", .group = "thread state", .checks = PROBE_EVERY_BACKEND,
+PROBE("fp-mode", .group = "thread state", .checks = PROBE_EVERY_BACKEND, .situation = PROBE_STAYING,
+      .symptom = "a yield garbles the rounding mode", .trait = "its own rounding mode",
       .property = "The rounding mode is either private to a coroutine or shared with its thread, "
                   "and own_fp_mode makes it private.",
       .advice = "Where it is shared, set own_fp_mode, or restore the mode before yielding.") {
@@ -114,6 +116,8 @@ static int get_mask(void) {
 }
 
 PROBE("signal-mask", .group = "thread state", .checks = PROBE_EVERY_BACKEND,
+      .situation = PROBE_STAYING, .symptom = "a yield garbles the signal mask",
+      .trait = "its own signal mask",
       .property = "The signal mask is either private to a coroutine or shared with its thread.",
       .advice = "Where it is shared, restore the mask before yielding. swapcontext did that for "
                 "you, with a system call at every switch.") {

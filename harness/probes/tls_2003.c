@@ -45,6 +45,7 @@ static void *run_model(void *unused) {
 }
 
 PROBE("tls-2003", .group = "thread-locals", .needs = CORO_THREADS, .checks = PROBE_LANGUAGE_HAZARD,
+      .situation = PROBE_HOSTING, .symptom = "finding the thread by the stack pointer fails",
       .property = "A runtime that finds its thread from the stack pointer, as a model of "
                   "LinuxThreads does here, still finds it.",
       .advice = "Today's glibc and musl use a register instead. Call a runtime that does go by "

@@ -87,9 +87,11 @@ static void conclude(void) {
     probe_pass("never stale, as the coroutine keeps a thread of its own");
 }
 
+#define STALE "thread-locals, errno or pthread_self() go stale"
 #define AFTER_A_MOVE .group = "thread-locals", .needs = CORO_MIGRATES, .repeat = PROBE_EACH_BUILD
 
-PROBE("tls-address", AFTER_A_MOVE, .checks = PROBE_LANGUAGE_HAZARD,
+PROBE("tls-address", AFTER_A_MOVE, .checks = PROBE_LANGUAGE_HAZARD, .situation = PROBE_MOVING,
+      .symptom = STALE,
       .property = "After a move to another thread, &variable is the new thread's.",
       .advice = "Reach thread-locals through CORO_TLS_ACCESSOR, or do not set `migrates`.",
       .question = "its form today", .question_order = 4,
@@ -101,14 +103,15 @@ PROBE("tls-address", AFTER_A_MOVE, .checks = PROBE_LANGUAGE_HAZARD,
     conclude();
 }
 
-PROBE("tls-errno", AFTER_A_MOVE, .checks = PROBE_LANGUAGE_HAZARD,
-      .property = "After a move to another thread, errno is the new thread's.",
+PROBE("tls-errno", AFTER_A_MOVE, .checks = PROBE_LANGUAGE_HAZARD, .situation = PROBE_MOVING,
+      .symptom = STALE, .property = "After a move to another thread, errno is the new thread's.",
       .advice = "Write coro_errno for errno in a coroutine that moves.") {
     try_way(&plain_errno);
     conclude();
 }
 
-PROBE("tls-self", AFTER_A_MOVE, .checks = PROBE_LANGUAGE_HAZARD,
+PROBE("tls-self", AFTER_A_MOVE, .checks = PROBE_LANGUAGE_HAZARD, .situation = PROBE_MOVING,
+      .symptom = STALE,
       .property = "After a move to another thread, pthread_self() is the new thread's.",
       .advice = "Call coro_thread_self() in a coroutine that moves.") {
     try_way(&plain_self);
@@ -116,7 +119,8 @@ PROBE("tls-self", AFTER_A_MOVE, .checks = PROBE_LANGUAGE_HAZARD,
 }
 
 PROBE("tls-accessor", .group = "threads", .needs = CORO_MIGRATES, .checks = CORO_MIGRATES,
-      .repeat = PROBE_EACH_BUILD,
+      .repeat = PROBE_EACH_BUILD, .situation = PROBE_MOVING,
+      .symptom = "even the thread-local accessors are stale",
       .property = "CORO_TLS_ACCESSOR, coro_errno and coro_thread_self() are right after a move.",
       .advice = "If they are not, do not set `migrates` with this compiler and these flags.") {
     try_way(&accessed_address);

@@ -18,6 +18,7 @@ static void *resume_to_exit(void *unused) {
 }
 
 PROBE("thread-exit", .group = "unwinding", .needs = CORO_THREADS, .checks = CORO_UNWINDS,
+      .situation = PROBE_HOSTING, .symptom = "pthread_exit fails to end the resumer's thread",
       .property = "pthread_exit inside a coroutine ends its resumer's thread, and nothing crashes.",
       .advice = "Return from the coroutine, and let the resumer end the thread.") {
     pthread_t thread;
@@ -40,7 +41,8 @@ static void *trace(coro *self, void *arg) {
     CORO_END(arg);
 }
 
-PROBE("backtrace", .group = "unwinding", .checks = CORO_UNWINDS,
+PROBE("backtrace", .group = "unwinding", .checks = CORO_UNWINDS, .situation = PROBE_HOSTING,
+      .symptom = "backtrace() crashes",
       .property = "backtrace() inside a coroutine does not crash.",
       .advice = "The backend must mark a stack's first frame as the last to unwind.") {
     PROBE_SET_UP(frames_above() > 0);

@@ -11,6 +11,8 @@ static void *yield_for_ever(coro *self, void *arg) {
 }
 
 PROBE("migrate-default", .group = "threads", .checks = PROBE_EVERY_BACKEND,
+      .situation = PROBE_STAYING, .symptom = "a resume from the wrong thread goes unnoticed",
+      .owed_to_layer = "the misuse checks",
       .property = "Resuming a coroutine from another thread, without `migrates`, is stopped.",
       .advice = "Keep each coroutine on one thread, or set `migrates` and mind thread-locals.") {
     coro *c = probe_new(yield_for_ever, NULL);
@@ -47,6 +49,8 @@ static void contend(int thread) {
 }
 
 PROBE("double-resume", .group = "threads", .needs = CORO_MIGRATES, .checks = CORO_MIGRATES,
+      .situation = PROBE_MOVING, .symptom = "two threads can run one coroutine at once",
+      .owed_to_layer = "the misuse checks",
       .property = "Two threads that resume one migrating coroutine at once are stopped.",
       .advice = "Queue a coroutine for another thread only after coro_resume has returned.") {
     contested = probe_new_migrant(stay_running, NULL);

@@ -75,6 +75,20 @@ def probes_with(wanted, kind="any"):
             print(finding["probe"])
 
 
+def agrees_with(stored):
+    """Each verdict that the manual's summary rests on is this run's too, in the same words."""
+    then = json.loads(Path(stored).read_text(encoding="utf-8"))
+    for key in ("situation", "symptom"):
+        assert ({p["probe"]: p[key] for p in RUN["probes"]}
+                == {p["probe"]: p[key] for p in then["probes"]}), key
+    earlier = {(f["probe"], f["backend"]): f for f in then["safety"]}
+    assert RUN["safety"]
+    for finding in RUN["safety"]:
+        before = earlier[finding["probe"], finding["backend"]]
+        assert finding["verdict"] == "skipped" or all(
+            finding[key] == before[key] for key in ("verdict", "owed_to_layer")), (finding, before)
+
+
 def program(name, key, pattern):
     (found,) = (program for program in RUN["programs"] if program["program"] == name)
     assert re.fullmatch(pattern, found[key]), found

@@ -79,15 +79,15 @@ class Build:
         return self
 
     def backend(self, name, times, capabilities=COROUTINE, verdicts=(), built=(), script=(),
-                word_bits=64, **fields):
+                word_bits=64, declares=(), **fields):
         self.manifest.append(dict(backend=name, about=f"about {name}", **fields))
         head, own = dict(capabilities=capabilities), self.folder / "backends" / name
         install(own / "worker",
                 self.describe(dict(head, word_bits=word_bits),
                               [entry(case, times[case]) for case in times]),
                 {**{(case, "-"): times[case] for case in times}, **dict(script)})
-        probes = [{"group": "all", "property": "It holds.", "advice": "Mend it.", **probe}
-                  for probe in self.probes]
+        probes = [{"group": "all", "property": "It holds.", "advice": "Mend it.", **probe,
+                   **dict(declares).get(probe["probe"], {})} for probe in self.probes]
         install(own / "prober", records(dict(head, protocol=1, malloc="(libc)"), *probes),
                 {(probe["probe"], "-"):
                  f"- verdict={dict(verdicts).get(probe['probe'], 'pass')} detail=seen"

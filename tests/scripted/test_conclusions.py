@@ -88,7 +88,7 @@ class Field(Case):
                           for place in table["verdicts"]},
                          {"flat": (1, "n/a"), "narrow": (1, "skipped")})
         self.assertEqual([table["id"] for table in run["tables"] if table["leading"]],
-                         ["summary", "advice"])
+                         ["summary", "safety-situations", "advice"])
         self.assertEqual([case["workload"] for case in run["workloads"] if case["x_counts"]],
                          ["crowd/10", "crowd/1000"])
 

@@ -1,7 +1,7 @@
 import made_up
 from support import REFERENCE, ROOT, Case, script, stored
 
-PAGES = ("README.md", "docs/speed.md")
+PAGES = ("README.md", "docs/speed.md", "docs/safety.md")
 
 
 class Figures(Case):
@@ -14,7 +14,7 @@ class Figures(Case):
     def test_the_manual_agrees_with_the_reference_run(self):
         for name in PAGES:
             text = (ROOT / name).read_text(encoding="utf-8")
-            self.assertRegex(text, "<!-- (table|ns) ")
+            self.assertRegex(text, "<!-- (table|ns|safety) ")
             self.assertEqual(self.rewritten(REFERENCE, text), text,
                              f"run: scripts/reference_figures.py results/reference {name}")
 
@@ -32,6 +32,18 @@ class Figures(Case):
             self.rewritten(stored(made_up.small()), "<!-- table more -->\n| old |\n\nText.\n"),
             "<!-- table more -->\n| backend | ns | safety |\n|---|--:|---|\n"
             "| asm_x64 | 2.0 | pass |\n| pthread | 4,200 | fail |\n\nText.\n")
+
+    def test_a_column_can_be_left_out(self):
+        self.assertEqual(
+            self.rewritten(stored(made_up.small()), "<!-- table more without ns -->\n"),
+            "<!-- table more without ns -->\n| backend | safety |\n|---|---|\n"
+            "| asm_x64 | pass |\n| pthread | fail |\n")
+
+    def test_the_safety_summary_and_its_notes_are_replaced(self):
+        mark = "<!-- safety safety-situations -->\n"
+        text = self.rewritten(REFERENCE, f"{mark}| old |\n\n- An old note.\n\nText.\n")
+        self.assertRegex(text, rf"^{mark}\| if \|.*\n(\|.*\n)+\n(- .*\n)+\nText.\n$")
+        self.assertNotRegex(text, r"\| old|An old note")
 
     def test_a_figure_that_the_run_lacks_is_an_error(self):
         page = stored(b"") / "page.md"

@@ -147,10 +147,11 @@ class Plots(Case):
             self.assertEqual([text for text, box in boxes if box.contains(x, y)],
                              ["FAIL" if "breaks_claim" in finding else finding["verdict"]])
 
-    def test_the_matrix_sets_the_hazards_of_the_language_apart(self):
+    def test_the_matrix_sets_the_hazards_apart(self):
+        from plot_safety import PARTS
         boxes = dict(labels(sheets(loaded(made_up.small()))["safety"]))
         self.assertEqual(tuple(probe for probe in made_up.PROBES
-                               if boxes[probe].y0 < boxes["Hazards of the language"].y0),
+                               if boxes[probe].y0 < boxes[PARTS[True]].y0),
                          made_up.HAZARDS)
 
     def test_a_backend_keeps_its_colour_between_plots_and_runs(self):

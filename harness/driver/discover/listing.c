@@ -1,6 +1,7 @@
 #include "listing.h"
 #include "manifest.h"
 #include "report/compose.h"
+#include "report/terminal.h"
 
 static void list_backends(run *r) {
     table *t =

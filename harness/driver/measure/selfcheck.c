@@ -2,6 +2,7 @@
 #include "calibrate.h"
 #include "measure.h"
 #include "report/compose.h"
+#include "report/terminal.h"
 #include "util/process.h"
 #include "util/progress.h"
 

@@ -31,7 +31,7 @@ static const cell *best(const run *r, const bench_case *c, criterion wanted) {
 static const char *risks_of(const run *r, const strategy *b) {
     if (!r->findings.count)
         return "not probed in this run";
-    return b->risks.count ? format("fails %s", join(b->risks, ", ")) : "only those that all share";
+    return b->risks.count ? format("fails %s", join(b->risks, ", ")) : "fails no probe that ran";
 }
 
 static void recommend(run *r, const char *need, const bench_case *c, criterion wanted) {

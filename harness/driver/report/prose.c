@@ -1,5 +1,6 @@
 /* A run for people to read: on the terminal and in Markdown. */
 #include "outputs.h"
+#include "terminal.h"
 
 static void print_sentences(const char *prefix, words sentences, FILE *to) {
     if (sentences.count)

@@ -109,6 +109,8 @@ static void write_probe(json *j, const probe *p) {
     json_text(j, "property", p->property);
     json_text(j, "advice", p->advice);
     json_text(j, "capability", p->capability);
+    json_text(j, "situation", p->situation->name);
+    json_text(j, "symptom", p->symptom);
 }
 
 static void write_finding(json *j, const finding *f) {
@@ -117,6 +119,7 @@ static void write_finding(json *j, const finding *f) {
     json_text(j, "verdict", verdict_name(f->verdict));
     json_bool(j, "breaks_claim", f->breaks_claim);
     json_text(j, "detail", f->detail);
+    json_text(j, "owed_to_layer", f->owed_to_layer);
 }
 
 static void write_programs(json *j, const char *key, const run *r) {

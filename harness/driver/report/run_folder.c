@@ -2,6 +2,7 @@
 #include "outputs.h"
 #include "publish.h"
 #include "scripts.h"
+#include "terminal.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -141,7 +141,6 @@ static void add_rows(const run *r, table *t, case_list cases) {
             add_time(t, find_cell(c, b->name));
             add_ratio(r, t, find_cell(c, b->name));
         }
-        table_add(t, b->safety);
     }
 }
 
@@ -159,8 +158,6 @@ void compose_summary(run *r) {
         LIST_ADD(t->columns, "ratio");
         LIST_ADD(units, c->unit);
     }
-    if (r->findings.count)
-        LIST_ADD(t->columns, "safety");
     t->title = format("What each strategy costs: ns per %s%s", join_in_prose(units),
                       r->against ? format(", and times as long as %s", r->against->name) : "");
     add_rows(r, t, cases);

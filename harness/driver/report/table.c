@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TERMINAL_WIDTH = 100, LONGEST_LABEL = 26 };
+enum { LONGEST_LABEL = 26 };
 
 void table_add_row(table *t, words cells) {
     LIST_ADD(t->rows, NEW(words, cells.items, cells.count));
@@ -24,17 +24,11 @@ const char *table_cell(const words *row, size_t column) {
     return column < row->count && row->items[column] ? row->items[column] : "";
 }
 
-static int width_of(const char *text) {
+int width_of(const char *text) {
     int width = 0;
     for (; *text; text++)
         width += (*text & 0xc0) != 0x80;
     return width;
-}
-
-/* Control characters in a file's name must not reach the terminal. */
-static void print_visibly(const char *text, FILE *to) {
-    for (; *text; text++)
-        fputc(iscntrl((unsigned char)*text) ? '?' : *text, to);
 }
 
 column_kind table_column_kind(const table *t, size_t column) {
@@ -48,72 +42,6 @@ column_kind table_column_kind(const table *t, size_t column) {
         has_figures |= isdigit((unsigned char)*text) != 0;
     }
     return column > 0 && has_figures ? COLUMN_NUMBER : COLUMN_TEXT;
-}
-
-static int column_width(const table *t, size_t column) {
-    int width = width_of(t->columns.items[column]);
-    LIST_FOR_EACH (row, t->rows)
-        if (width_of(table_cell(row, column)) > width)
-            width = width_of(table_cell(row, column));
-    return width;
-}
-
-static void print_row(const table *t, const words *row, size_t from, size_t until, FILE *to) {
-    int owed = 0;
-    for (size_t column = 0; column < until; column = column ? column + 1 : from) {
-        const char *text = table_cell(row, column);
-        int padding = column_width(t, column) - width_of(text);
-        bool right = table_column_kind(t, column) == COLUMN_NUMBER;
-        owed += right ? padding : 0;
-        if (*text) {
-            fprintf(to, "%*s", owed, "");
-            print_visibly(text, to);
-            owed = 0;
-        }
-        owed += 2 + (right ? 0 : padding);
-    }
-    fputc('\n', to);
-}
-
-/* A table too wide for the terminal is printed in parts, each with the first column. */
-void table_print(const table *t, FILE *to) {
-    fputc('\n', to);
-    print_folded("", t->title, to);
-    size_t from = 1;
-    do {
-        size_t until = from;
-        int width = column_width(t, 0);
-        while (until < t->columns.count &&
-               ((width += 2 + column_width(t, until)) <= TERMINAL_WIDTH || until == from))
-            until++;
-        fputc('\n', to);
-        print_row(t, &t->columns, from, until, to);
-        LIST_FOR_EACH (row, t->rows)
-            print_row(t, row, from, until, to);
-        from = until;
-    } while (from < t->columns.count);
-    if (t->notes.count)
-        fputc('\n', to);
-    LIST_FOR_EACH (note, t->notes)
-        print_folded("  ", note, to);
-}
-
-void print_folded(const char *prefix, const char *text, FILE *to) {
-    int indent = width_of(prefix), column = indent;
-    fputs(prefix, to);
-    words pieces = split(text, ' ');
-    LIST_FOR_EACH (word, pieces) {
-        if (column > indent && column + 1 + width_of(word) > TERMINAL_WIDTH) {
-            fprintf(to, "\n%*s", indent, "");
-            column = indent;
-        } else if (column > indent) {
-            fputc(' ', to);
-            column++;
-        }
-        print_visibly(word, to);
-        column += width_of(word);
-    }
-    fputc('\n', to);
 }
 
 /* An underscore inside a word is never emphasis, so asm_x64 stays as it is. */

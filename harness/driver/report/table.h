@@ -23,8 +23,10 @@ typedef struct {
     LIST(words) rows;
     LIST(verdict_cell) verdicts;
     words notes;
-    bool leading;   /* part of the answer, and so ahead of the warnings on the page */
-    bool long_form; /* too long for a terminal: in the files only */
+    bool leading;    /* part of the answer, and so ahead of the warnings on the page */
+    bool wraps;      /* on a terminal its cells are folded, where others are printed in parts */
+    bool is_grouped; /* a first cell also stands for the rows below it that have none */
+    bool long_form;  /* too long for a terminal: in the files only */
 } table;
 
 typedef enum { COLUMN_TEXT, COLUMN_STRATEGY, COLUMN_NUMBER, COLUMN_PROSE } column_kind;
@@ -35,15 +37,14 @@ void table_add_row(table *t, words cells);
 void table_add(table *t, const char *text);
 void table_add_verdict(table *t, const char *text, verdict shown_as);
 
+/* In characters. */
+int width_of(const char *text);
 const char *table_cell(const words *row, size_t column);
 /* Decides the alignment on the terminal, in Markdown and on the page. */
 column_kind table_column_kind(const table *t, size_t column);
 
-void table_print(const table *t, FILE *to);
 void table_write_markdown(const table *t, FILE *to);
 
-/* A paragraph folded to a terminal's width, each line after the first indented. */
-void print_folded(const char *prefix, const char *text, FILE *to);
 void write_markdown_text(const char *text, FILE *to);
 
 #endif

@@ -44,7 +44,9 @@ static probe *read_probe(const record *said) {
     if (field(said, "question") && !(field(said, "if-none-fail") && field(said, "if-some-fail")))
         die("the probe %s has a .question, so it needs .if_none_fail and .if_some_fail", name);
     return NEW(probe, name, required(said, "group"), required(said, "property"),
-               required(said, "advice"), same(checks, "hazard") ? NULL : checks, said);
+               required(said, "advice"), same(checks, "hazard") ? NULL : checks, said,
+               situation_named(field(said, "situation")),
+               field_or(said, "symptom", format("fails the probe %s", name)));
 }
 
 static void add_probes(run *r, const probed_backend *s, words *known) {
@@ -77,6 +79,7 @@ void find_probes(run *r) {
     LIST_FOR_EACH (b, r->strategies)
         if (!b->baseline)
             add_probes(r, LIST_ADD(r->probe_plan->backends, ask_backend(r, b)), &known);
+    r->probe_plan->known_probes = known.count;
     if (!known.count)
         return; /* run_probes says why */
     LIST_FOR_EACH (wanted, r->options.probes)

@@ -42,7 +42,9 @@ void compose_2003(run *r) {
     if (!asking.count)
         return;
     qsort(asking.items, asking.count, sizeof(probe *), by_question_order);
-    table *t = add_table(r, "safety", "safety-2003", "The 2003 crash: can it happen here?");
+    table *t = add_table(r, "safety", "safety-2003",
+                         "In a paper of 2003, Sam Wilmott's coroutines crashed beside threads. Can "
+                         "that happen here?");
     t->columns = WORDS("question", "probe", "happens", "stack-switching backends");
     LIST_FOR_EACH (p, asking) {
         tally found = count(r, p);

@@ -35,6 +35,7 @@ typedef LIST(probed_backend) probed_list;
 /* What find_probes learnt: whom to probe in which settings, and the settings that cannot be had. */
 typedef struct probe_plan {
     probed_list backends;
+    size_t known_probes;                        /* chosen or not */
     remarks missing_builds, missing_allocators; /* by backend */
     words absent_allocators;                    /* well-known ones that no backend can load */
 } probe_plan;
@@ -53,6 +54,14 @@ void report_missing_settings(run *r);
 outcome ask_prober(const setting *how, words arguments, double seconds);
 bool malloc_is_in_use(const setting *how, const record *said);
 observation observe(const probed_backend *s, const probe *p, const setting *how);
+
+/* situations.c */
+/* The first, if `name` is NULL or unknown: what goes wrong there concerns every program. */
+const situation *situation_named(const char *name);
+/* Sets the backend's `safety` and `risks`. */
+void sum_up_backend(const run *r, const probed_backend *s);
+/* Adds a table with a row for each backend, and a column for each situation. */
+table *add_backend_summary(run *r);
 
 /* paper_2003.c */
 void compose_2003(run *r);

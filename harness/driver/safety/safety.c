@@ -1,10 +1,6 @@
-/* Running every probe on every backend, and summing up each backend. */
+/* Running every probe on every backend. */
 #include "parts.h"
 #include "util/progress.h"
-
-#include <string.h>
-
-enum { LONGEST_SUMMARY = 19 };
 
 /* The worst verdict, with where it was seen and then how the other settings went. */
 static observation observe_each(const probed_backend *s, const probe *p, settings all,
@@ -48,44 +44,6 @@ static observation examine(const probed_backend *s, const probe *p) {
     return observe(s, p, s->builds.items[0]);
 }
 
-/* As many of the names as fit. */
-static const char *brief_list(const char *lead, words names) {
-    for (words shown = names; shown.count > 0; shown.count--) {
-        size_t more = names.count - shown.count;
-        const char *text =
-            format("%s %s%s", lead, join(shown, ", "), more ? format(" +%zu", more) : "");
-        if (strlen(text) <= LONGEST_SUMMARY)
-            return text;
-    }
-    return format("%s %zu probe%s", lead, names.count, names.count == 1 ? "" : "s");
-}
-
-static void sum_up(const run *r, const probed_backend *s) {
-    strategy *b = s->backend;
-    words errors = {0}, broken = {0};
-    size_t hazards = 0, passed = 0;
-    LIST_FOR_EACH (f, r->findings) {
-        if (f->backend != b)
-            continue;
-        bool failed = f->verdict == VERDICT_FAIL;
-        if (f->verdict == VERDICT_ERROR)
-            LIST_ADD(errors, f->probe->name);
-        if (f->breaks_claim)
-            LIST_ADD(broken, f->probe->name);
-        if (failed && f->probe->capability)
-            LIST_ADD(b->risks, f->probe->name);
-        hazards += failed && !f->probe->capability;
-        passed += verdict_severity(f->verdict) == SEVERITY_SAFE;
-    }
-    b->safety = !s->description.head ? "not probed"
-                : errors.count       ? brief_list("error in", errors)
-                : broken.count       ? brief_list("BREAKS", broken)
-                : b->risks.count     ? brief_list("fails", b->risks)
-                : hazards ? format("passes; %zu hazard%s", hazards, hazards > 1 ? "s" : "")
-                : passed  ? "passes"
-                          : "nothing to pass or fail";
-}
-
 static void report_left_out(run *r) {
     remarks skipped = {0};
     LIST_FOR_EACH (f, r->findings)
@@ -113,14 +71,16 @@ void run_probes(run *r) {
                           (double)(r->probes.count * all.count));
             observation seen = examine(s, p);
             bool breaks_claim = seen.verdict == VERDICT_FAIL && is_claimed(p, s->backend);
+            bool is_safe = verdict_severity(seen.verdict) == SEVERITY_SAFE;
             LIST_ADD(r->findings,
                      NEW(finding, .probe = p, .backend = s->backend, .verdict = seen.verdict,
-                         .detail = seen.detail, .breaks_claim = breaks_claim));
+                         .detail = seen.detail, .breaks_claim = breaks_claim,
+                         .owed_to_layer = is_safe ? field(declared(s, p), "owed-to-layer") : NULL));
         }
     }
     progress_end();
     LIST_FOR_EACH (s, all)
-        sum_up(r, s);
+        sum_up_backend(r, s);
     report_left_out(r);
 }
 

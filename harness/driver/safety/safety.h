@@ -11,6 +11,9 @@ void find_probes(run *r);
 /* Fills r->findings and each backend's `safety` and `risks`, and adds to r->left_out. */
 void run_probes(run *r);
 
+/* Adds the leading table of what goes wrong in each situation, if any probe ran. */
+void compose_situations(run *r);
+
 /* Adds the tables of the "safety" section. */
 void compose_safety(run *r);
 

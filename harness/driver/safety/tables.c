@@ -54,17 +54,18 @@ static table *add_matrix(run *r, const char *id, const char *title, bool hazards
 }
 
 static void compose_matrices(run *r) {
-    table *t = add_matrix(r, "safety-matrix", "Safety: what tells backends apart", false);
+    table *t = add_matrix(r, "safety-matrix", "Safety: what a backend can promise", false);
     if (t)
         LIST_ADD(t->notes, "refused: stopped with a clear message. fail: a limit that the backend "
                            "declares. FAIL: it claims otherwise. shared, private: whether the "
                            "state is the thread's or the coroutine's; neither is a failure.");
     t = add_matrix(r, "safety-hazards",
-                   "Safety: hazards of the language, which no way of switching stacks cures", true);
+                   "Safety: hazards, which no backend is asked to promise against", true);
     if (t)
-        LIST_ADD(t->notes, "These depend on the compiler, the C library and your code. A backend "
-                           "escapes one by having no stack, by being a real thread, or by luck. "
-                           "Failing one does not change the exit status.");
+        LIST_ADD(t->notes,
+                 "These depend on the backend, the compiler, the C library and your code. "
+                 "Failing one harms a program as much as any other failure, but does not change "
+                 "the exit status.");
 }
 
 static const char *claim_of(const probe *p) {
@@ -86,14 +87,10 @@ static void explain_failures(const run *r, const strategy *b, table *t) {
 }
 
 static void compose_summary(run *r) {
-    table *t = add_table(r, "safety", "safety-summary", "Safety: each backend in short");
-    t->columns = WORDS("backend", "verdict");
-    t->strategy_column = "backend";
+    table *t = add_backend_summary(r);
     probed_list all = r->probe_plan->backends;
     LIST_FOR_EACH (s, all) {
         const strategy *b = s->backend;
-        table_add_row(t,
-                      WORDS(b->name, format("%s%s", b->safety, b->emulator ? " (emulated)" : "")));
         if (s->description.head)
             explain_failures(r, b, t);
         else

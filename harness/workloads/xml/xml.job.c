@@ -186,6 +186,6 @@ WORKLOAD(.name = "xml",
          .about = "expat's callbacks turned into a pull parser, read by recursive descent",
          .unit = "event", .memory_unit = "parse", .order = 40, .reads_file = true, XML_INPUT,
          CASES({"pull", .kind = XML_PREFIX, .flags = CASE_DEFAULT | CASE_HEADLINE | CASE_MARK,
-                THROUGH_EXPAT, .expresses = "yield through a library's frames",
+                THROUGH_EXPAT, .expresses = "hand over items from inside a library",
                 .serves = "pulling from a callback library"},
                {"whole", .kind = XML_WHOLE, .flags = CASE_LARGE, THROUGH_EXPAT}));

@@ -3,12 +3,15 @@
 
 #include <errno.h>
 #include <fenv.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#define MAPPING (CORO_GUARD_SIZE + CORO_DEFAULT_STACK_SIZE)
+/* A large stack is no fault: some libraries give more than they are asked for. */
+#define STACK (getenv("LARGE_STACKS") ? (size_t)2 << 20 : CORO_DEFAULT_STACK_SIZE)
+#define MAPPING (CORO_GUARD_SIZE + STACK)
 
 static bool is_broken(const char *how) {
     const char *chosen = getenv("BROKEN");
@@ -23,7 +26,7 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
     char *low = mmap(NULL, MAPPING, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (low == MAP_FAILED || is_broken("cannot-make"))
         return ENOMEM;
-    stack.size = is_broken("tiny-stack") ? 8 << 10 : CORO_DEFAULT_STACK_SIZE;
+    stack.size = is_broken("tiny-stack") ? 8 << 10 : STACK;
     if (!is_broken("no-guard"))
         mprotect(low, MAPPING - stack.size, PROT_NONE);
     if (is_broken("stacks-not-inherited"))
@@ -43,6 +46,12 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
     context->own.uc_stack = (stack_t){.ss_sp = low + MAPPING - stack.size, .ss_size = stack.size};
     context->own.uc_link = NULL;
     uint64_t address = (uintptr_t)context;
+    if (is_broken("one-launch-slot")) {
+        static volatile uintptr_t launching;
+        launching = (uintptr_t)context;
+        sched_yield();
+        address = launching;
+    }
     makecontext(&context->own, (void (*)(void))start, 2, (unsigned)(address >> 32),
                 (unsigned)address);
     return 0;

@@ -138,7 +138,7 @@ def _cell(entry: Field) -> Cell:
 
 def _ratio(entry: Field) -> Ratio:
     return Ratio(entry["workload"].text(), entry["backend"].text(), entry["against"].text(),
-                 _estimate(entry, "ratio"), entry["tie"].flag())
+                 _estimate(entry, "ratio"), entry["tie"].flag(), entry["unclear"].flag())
 
 
 def _sweep_point(entry: Field) -> SweepPoint:

@@ -61,6 +61,7 @@ class Ratio:
     against: str
     ratio: Estimate
     tie: bool
+    unclear: bool
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,8 @@ def _ratio(run: Run, cell: Cell) -> str:
     found = run.ratios.get((cell.workload, cell.backend))
     if not found or found.against != run.against:
         return ""
-    return ("tie, " if found.tie else "") + times(found.ratio.value)
+    remark = "tie, " if found.tie else "unclear, " if found.unclear else ""
+    return remark + times(found.ratio.value)
 
 
 def _caption(sheet: Sheet, run: Run, left: float, right: float, top: float,

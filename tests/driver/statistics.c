@@ -56,11 +56,17 @@ static void check_ratios(void) {
     estimate ratio =
         estimate_ratio(VALUES(2, 2, 40, 40, 40, 200, 200), VALUES(1, 1, 1, 1, 20, 100, 1), 7);
     EXPECT("a ratio is the median of the rounds' ratios", is(ratio, 2, 2, 200));
-    EXPECT("an interval that holds or touches 1 is a tie", is_tie((estimate){1.1, .9, 1.2}) &&
-                                                               is_tie((estimate){1.1, 1, 1.2}) &&
-                                                               is_tie((estimate){.9, .8, 1}));
-    EXPECT("one that misses 1 is not",
-           !is_tie((estimate){1.1, 1.001, 1.2}) && !is_tie((estimate){.9, .8, .999}));
+    EXPECT("an interval within 5% of 1 is a tie, even if it misses 1",
+           judge_ratio((estimate){1, .96, 1.05}) == RATIO_TIE &&
+               judge_ratio((estimate){1.02, 1.01, 1.03}) == RATIO_TIE);
+    EXPECT("a wider one that holds or touches 1 is unclear",
+           judge_ratio((estimate){1, .99, 1.06}) == RATIO_UNCLEAR &&
+               judge_ratio((estimate){1.1, 1, 1.2}) == RATIO_UNCLEAR &&
+               judge_ratio((estimate){.9, .8, 1}) == RATIO_UNCLEAR &&
+               judge_ratio((estimate){1, .95, 1.01}) == RATIO_UNCLEAR);
+    EXPECT("a wider one that misses 1 is a difference",
+           judge_ratio((estimate){1.1, 1.001, 1.2}) == RATIO_DIFFERS &&
+               judge_ratio((estimate){.9, .8, .999}) == RATIO_DIFFERS);
 }
 
 static void check_crossings(void) {

@@ -133,6 +133,35 @@ class Sweep(Case):
         self.assertEqual(self.sweep("--against=posix")["headline"], [])
 
 
+class Closeness(Case):
+    def race(self, *flags, **rivals):
+        build = plain("100", native="yes")
+        for name, rounds in rivals.items():
+            build.backend(name, {"trip/bare": rounds})
+        run = self.results(build, *flags)
+        return run, {row[0]: row[2] for row in run.table("summary")["rows"]}
+
+    def test_only_a_narrow_interval_is_a_tie(self):
+        run, shown = self.race("--quick", near="98,103", wide="60,170", far="106,170")
+        self.assertEqual(shown, dict(hop="1x", near="tie", wide="unclear", far="1.38x"))
+        self.assertEqual({r["backend"]: (r["tie"], r["unclear"]) for r in run["ratios"]},
+                         dict(near=(True, False), wide=(False, True), far=(False, False)))
+        self.assertIn("unclear: too noisy", run.table("summary")["notes"][0])
+        self.assertEqual({len(cell["samples"]) for cell in run["cells"]}, {6})
+
+    def test_an_unclear_ratio_gets_more_rounds_which_may_settle_it(self):
+        # Slow samples make fewer rounds, so this is unclear after 6 as well as after 15.
+        run, shown = self.race(settles=",".join(["60"] * 4 + ["150"] * 26))
+        ours, theirs = (len(run.cell("trip/bare", name)["samples"]) for name in ("hop", "settles"))
+        self.assertIn((ours, theirs, shown["settles"]),
+                      [(30, 30, "1.50x"), (12, 12, "unclear"), (15, 6, "unclear"),
+                       (6, 15, "unclear")])
+
+    def test_a_clear_ratio_gets_no_more(self):
+        run, _ = self.race(near="98,103", far="200")
+        self.assertLessEqual(max(len(cell["samples"]) for cell in run["cells"]), 15)
+
+
 class Verdicts(Case):
     def test_a_failure_breaks_a_claim_only_where_one_was_made(self):
         failing = {"keeps": "fail", "hazard": "fail"}

@@ -14,9 +14,9 @@ static double planned, spent;
 
 /* Many short rounds beat a few long ones: neighbours in a round then share the machine's noise. */
 effort effort_for(const options *o) {
-    return o->quick  ? (effort){FEWEST_ROUNDS, 4e6}
-           : o->full ? (effort){21, 8e6}
-                     : (effort){15, 3e6};
+    return o->quick  ? (effort){FEWEST_ROUNDS, 4e6, 0}
+           : o->full ? (effort){21, 8e6, 60}
+                     : (effort){15, 3e6, 8};
 }
 
 static unsigned random_number(void) {
@@ -94,6 +94,30 @@ void run_rounds(const options *o, cell_list cells, size_t rounds) {
     sample_in_rounds(o, cells, rounds, false);
 }
 
+/* Doubles the rounds of the cells whose ratio to `unit` is unclear, and of `unit`, if that takes
+   no more than the spare time. It looks only once: to stop as soon as an interval looked good would
+   make it wrong more often than it says. Returns the seconds that it took. */
+static double settle_unclear(const options *o, const bench_case *c, cell *unit, double spare) {
+    cell_list cells = {0};
+    double round_seconds = LIST_ADD(cells, unit)->sample_seconds;
+    LIST_FOR_EACH (one, c->cells)
+        if (one->status == STATUS_OK && one->rounds == unit->rounds &&
+            judge_ratio(cell_ratio(one, unit)) == RATIO_UNCLEAR)
+            round_seconds += LIST_ADD(cells, one)->sample_seconds;
+    size_t more = unit->rounds;
+    if (cells.count == 1 || round_seconds * (double)more > spare)
+        return 0;
+    for (size_t round = 0; round < more; round++) {
+        shuffle(cells);
+        LIST_FOR_EACH (one, cells)
+            sample_cell(o, one);
+    }
+    LIST_FOR_EACH (one, cells)
+        if (one->status == STATUS_OK)
+            sum_up(one);
+    return round_seconds * (double)more;
+}
+
 static cell_list entrants(const bench_case *c, const run *base) {
     cell_list cells = {0};
     LIST_ADD_ALL(cells, c->cells);
@@ -130,6 +154,9 @@ void measure_cases(run *r) {
         double expected_by_then = spent + expected_seconds(cells, wanted.rounds);
         sample_in_rounds(o, cells, wanted.rounds, true);
         planned += spent - expected_by_then;
+        cell *unit = timed_cell(c, r->against);
+        if (unit)
+            wanted.spare_seconds -= settle_unclear(o, c, unit, wanted.spare_seconds);
     }
     progress_end();
 }

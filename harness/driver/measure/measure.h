@@ -7,6 +7,7 @@
 typedef struct {
     size_t rounds;
     double sample_ns;
+    double spare_seconds; /* in a whole run, for more rounds where a ratio is unclear */
 } effort;
 
 effort effort_for(const options *o);

@@ -27,7 +27,7 @@ static bool add_result(table *t, const char *check, const char *seen, const char
 }
 
 /* Enters the backend twice, the second time slowed by `slowdown`. Returns how many cells gave the
-   right verdict: a tie, or that the second is slower. */
+   right verdict: no difference, or that the second is slower. */
 static int count_right_verdicts(const run *r, case_list cases, double slowdown, const char *stage) {
     int right = 0;
     progress_begin(stage);
@@ -42,7 +42,7 @@ static int count_right_verdicts(const run *r, case_list cases, double slowdown, 
             die("%s on %s: %s", r->against->name, c->name,
                 first.reason ? first.reason : second.reason);
         estimate ratio = cell_ratio(&second, &first);
-        right += slowdown > 0 ? ratio.low > 1 : is_tie(ratio);
+        right += slowdown > 0 ? ratio.low > 1 : includes_one(ratio);
     }
     progress_end();
     return right;
@@ -145,7 +145,7 @@ bool check_method(run *r) {
         r, "summary", "selfcheck",
         format("The method, checked with %s on %zu cases", r->against->name, cases.count));
     t->columns = WORDS("check", "seen", "wanted", "result");
-    bool held = check_verdicts(r, t, cases, 0, "entered twice, it ties");
+    bool held = check_verdicts(r, t, cases, 0, "entered twice, no difference is found");
     pid_t neighbour = start_neighbour();
     held &= check_verdicts(r, t, cases, 0, "and beside a busy neighbour");
     kill(neighbour, SIGKILL);

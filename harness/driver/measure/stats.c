@@ -37,8 +37,15 @@ estimate estimate_ratio(const double *above, const double *below, size_t n) {
     return estimate_median(ratios, n);
 }
 
-bool is_tie(estimate ratio) {
+bool includes_one(estimate ratio) {
     return ratio.low <= 1 && ratio.high >= 1;
+}
+
+comparison judge_ratio(estimate ratio) {
+    const double close = 1 + CLOSE_PERCENT / 100.0;
+    if (ratio.low >= 1 / close && ratio.high <= close)
+        return RATIO_TIE;
+    return includes_one(ratio) ? RATIO_UNCLEAR : RATIO_DIFFERS;
 }
 
 double falls_through(const double *x, const double *y, size_t n, double level) {

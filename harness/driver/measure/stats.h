@@ -19,7 +19,16 @@ size_t interval_rank(size_t n);
 estimate estimate_median(const double *values, size_t n);
 estimate estimate_ratio(const double *above, const double *below, size_t n);
 
-bool is_tie(estimate ratio);
+/* What the interval of a ratio says of its two sides. */
+typedef enum {
+    RATIO_DIFFERS,
+    RATIO_TIE,     /* all of it is within CLOSE_PERCENT of 1 */
+    RATIO_UNCLEAR, /* it is wider than that, and either side may be ahead */
+} comparison;
+enum { CLOSE_PERCENT = 5 };
+
+bool includes_one(estimate ratio);
+comparison judge_ratio(estimate ratio);
 
 /* The x at which a falling curve passes `level`, interpolated on log axes; NAN if it does not. */
 double falls_through(const double *x, const double *y, size_t n, double level);

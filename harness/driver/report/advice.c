@@ -24,7 +24,7 @@ static const cell *best(const run *r, const bench_case *c, criterion wanted) {
     /* A tie is no reason to leave the backend that everything else is measured against. */
     const cell *usual = timed_cell(c, r->against);
     bool ties = winner && usual && qualifies(usual, wanted) && !wanted.by_memory &&
-                is_tie(cell_ratio(usual, winner));
+                judge_ratio(cell_ratio(usual, winner)) != RATIO_DIFFERS;
     return ties ? usual : winner;
 }
 

@@ -18,10 +18,16 @@ void add_time(table *t, const cell *one) {
 void add_ratio(const run *r, table *t, const cell *one) {
     const cell *unit = one && one->status == STATUS_OK ? timed_cell(one->of, r->against) : NULL;
     estimate ratio = unit ? cell_ratio(one, unit) : (estimate){0};
-    table_add(t, !unit           ? ""
-                 : one == unit   ? "1x"
-                 : is_tie(ratio) ? "tie"
-                                 : format("%sx", figure(ratio.median)));
+    comparison found = judge_ratio(ratio);
+    table_add(t, !unit                    ? ""
+                 : one == unit            ? "1x"
+                 : found == RATIO_TIE     ? "tie"
+                 : found == RATIO_UNCLEAR ? "unclear"
+                                          : format("%sx", figure(ratio.median)));
+    const char *legend =
+        format("tie: within %d%%. unclear: too noisy to say which is faster.", CLOSE_PERCENT);
+    if (unit && one != unit && found != RATIO_DIFFERS)
+        add_once(&t->notes, legend);
 }
 
 const char *interval_text(estimate e) {

@@ -23,7 +23,7 @@ const bench_case *ladder_case(const run *r);
 
 /* The cell's time, or its status. */
 void add_time(table *t, const cell *one);
-/* "7.90x" against r->against, or "tie". */
+/* "7.90x" against r->against, "tie" or "unclear". */
 void add_ratio(const run *r, table *t, const cell *one);
 const char *interval_text(estimate e);
 

@@ -85,7 +85,8 @@ static void write_ratios(json *j, const run *r, const bench_case *c) {
         json_text(j, "against", unit->strategy->name);
         json_number(j, "ratio", ratio.median);
         write_interval(j, ratio);
-        json_bool(j, "tie", is_tie(ratio));
+        json_bool(j, "tie", judge_ratio(ratio) == RATIO_TIE);
+        json_bool(j, "unclear", judge_ratio(ratio) == RATIO_UNCLEAR);
     }
 }
 

@@ -20,6 +20,15 @@ words capability_names(unsigned capabilities) {
     return names;
 }
 
+words lacks_of(unsigned capabilities) {
+    words lacks = {0};
+#define ADD_LACK(bit, name, lack)                                                                  \
+    if (capabilities & (bit))                                                                      \
+        LIST_ADD(lacks, lack);
+    CORO_EACH_CAPABILITY(ADD_LACK)
+    return lacks;
+}
+
 bool is_kernel_thread(const strategy *s) {
     return s->capabilities & CORO_KERNEL_THREAD;
 }

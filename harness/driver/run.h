@@ -29,6 +29,7 @@ typedef enum { STATUS_OK, STATUS_NA, STATUS_SKIPPED, STATUS_FAILED } status;
 typedef struct {
     const char *name, *about;
     const char *role;     /* or NULL */
+    const char *limits;   /* a baseline's, or NULL */
     words style;          /* its colour and marker in plots, if it gives them */
     const char *emulator; /* the command that runs its programs, or NULL. Never timed if set */
     bool baseline, native, variant;
@@ -66,7 +67,8 @@ typedef struct bench_case {
     const char *about, *unit, *note;
     const char *memory_unit; /* what `bytes` is per, or NULL */
     const char *expresses;   /* the thing that being able to run it shows, or NULL */
-    const char *serves;      /* a need for which its fastest backend is recommended, or NULL */
+    const char *serves;      /* a need for which its fastest strategies are named, or NULL */
+    unsigned needs;          /* the capabilities that it asks of a backend */
     const char *series;      /* cases that differ only in size, or NULL */
     double size, order;
     bool is_default, is_headline, is_sweep, is_mark, warms_up, is_large, reads_file;
@@ -106,8 +108,17 @@ typedef struct {
     const char *owed_to_layer; /* the part of our layer that earned this pass, or NULL */
 } finding;
 
+/* A strategy that is named for a need. */
 typedef struct {
-    const char *need, *backend, *why, *risks;
+    const cell *cell;
+    const char *cost, *limits, *risks;
+    comparison with_leader; /* with the last pick that differs from the one before it */
+} pick;
+
+typedef struct {
+    const char *need, *unit;
+    const bench_case *on;
+    LIST(pick) picks; /* the cheapest first */
 } advice;
 
 typedef struct {
@@ -135,6 +146,7 @@ typedef struct run {
     strategy *against, *threads; /* the two sides of the headline ratio; either may be NULL */
     LIST(sweep_point) sweep, marks;
     double crossing_ns; /* the work per item at which the ratio is the paper's; NAN if unknown */
+    words decision, picked; /* sentences: the advice, and what each pick is and lacks */
     words headline, warnings, left_out;
     LIST(advice) advice;
     LIST(table) tables;
@@ -146,6 +158,8 @@ const char *status_name(status s);
 
 unsigned capabilities_named(words names);
 words capability_names(unsigned capabilities);
+/* What cannot be done without each. */
+words lacks_of(unsigned capabilities);
 bool is_kernel_thread(const strategy *s);
 /* A backend whose worker can run here at full speed. */
 bool can_be_timed(const strategy *s);

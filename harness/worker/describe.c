@@ -97,6 +97,7 @@ static void describe_case(const workload *w, const workload_case *params) {
     reply("series", params->series);
     reply("expresses", params->expresses);
     reply("serves", params->serves);
+    reply_capabilities("needs", params->needs);
     reply_number("size", params->size);
     if (w->order > 0)
         reply_number("order", (unsigned)w->order);
@@ -118,6 +119,9 @@ static void describe_case(const workload *w, const workload_case *params) {
         reply("strategy", c->name);
         reply("about", c->about);
         reply("role", c->role);
+        reply("limits", c->limits);
+        if (c->name)
+            reply_capabilities("offers", c->capabilities);
         reply("status", availability(c, params, &reason));
         reply("reason", reason);
     }

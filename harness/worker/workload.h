@@ -32,7 +32,7 @@ typedef struct {
     const char *unit;      /* if not the workload's */
     const char *series;    /* names the cases that differ only in size */
     const char *expresses; /* what a strategy that can run it is able to say */
-    const char *serves;    /* a need for which the report recommends its fastest backend */
+    const char *serves;    /* a need for which the report names the fastest strategies */
 } workload_case;
 
 typedef struct {
@@ -71,6 +71,7 @@ typedef struct contender {
     const char *impossible; /* instead of `run`: why this strategy cannot */
     const char *missing;    /* instead of `run`: what to install */
     unsigned capabilities, cpus;
+    const char *limits; /* a baseline's: what someone who picks it gives up */
     struct contender *next;
 } contender;
 
@@ -84,6 +85,7 @@ void register_contender(contender *c);
              .cpus = CORO_CPUS_NEEDED, __VA_ARGS__)
 #define CALLBACK_BASELINE(...)                                                                     \
     BASELINE(.name = "callback", .role = "call",                                                   \
+             .limits = "cannot yield, so the producer stays in charge",                            \
              .about = "no coroutine: a call through an opaque pointer", __VA_ARGS__)
 
 #ifndef __cplusplus

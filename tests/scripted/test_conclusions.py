@@ -35,7 +35,8 @@ class Field(Case):
             .backend("park", times("3000", "3300", "5000", 12345), THREAD)
             .backend("posix", times("4000,5000,6000", "9000", "6000", 12345), THREAD,
                      role="threads")
-            .baseline("direct", {"trip/bare": "2", "walk/deep": "3", "lib/pull": "30"}, role="call")
+            .baseline("direct", {"trip/bare": "2", "walk/deep": "3", "lib/pull": "30"}, role="call",
+                      limits="cannot yield")
             .baseline("by-hand", {"walk/deep": "2"}))
 
     def test_the_headline_sets_the_thread_role_against_the_native_backend(self):
@@ -56,21 +57,38 @@ class Field(Case):
             ["park", "3,000", "300x", "3,300", "110x"],
             ["posix", "5,000", "500x", "9,000", "300x"]])
 
-    def test_the_advice_picks_the_best_backend_that_an_ordinary_program_can_use(self):
+    def test_the_advice_ranks_every_strategy_down_to_an_ordinary_backend(self):
         run = self.field()
-        self.assertEqual([(a["need"], a["backend"], a["why"]) for a in run["advice"]], [
-            ("a switch", "flat", "8.00 ns on trip/bare"),
-            ("a walk", "hop", "30.0 ns on walk/deep"),  # copy is ahead, but they tie
-            ("the least memory", "flat", "50 B each on crowd/1000"),
-            ("the least memory, in plain C", "copy", "200 B each on crowd/1000"),
-            ("a real thread each", "park", "3,000 ns on trip/bare")])
-        self.assertEqual(run["advice"][3]["risks"], "fails keeps")
-        self.assertEqual(run.table("advice")["rows"], [list(a.values()) for a in run["advice"]])
+        self.assertEqual(run.table("advice")["rows"], [
+            ["a switch", "narrow 1.00 ns, then direct 2.00 ns, then flat 8.00 ns", "trip/bare"],
+            ["a walk", "narrow 1.00 ns, then by-hand 2.00 ns, then direct 3.00 ns, "
+                       "then copy 29.0 ns or hop 30.0 ns (tie)", "walk/deep"],
+            ["the least memory", "narrow 10 B, then flat 50 B", "crowd/1000"],
+            ["the least memory, in plain C", "narrow 10 B, then copy 200 B", "crowd/1000"],
+            ["a real thread each", "park 3,000 ns", "trip/bare"]])
+        self.assertEqual([run["advice"][3][key] for key in ("backend", "why")],
+                         ["narrow", "10 B per task on crowd/1000"])
+        self.assertEqual(run["decision"][4], "For a real thread each: park at 3,000 ns, per trip.")
+
+    def test_each_pick_has_its_own_limits(self):
+        picks = {p["backend"]: p for a in self.field()["advice"] for p in a["picks"]}
+        self.assertEqual(picks["direct"]["limits"], "cannot yield")
+        self.assertEqual(picks["by-hand"]["limits"], "its limits are not stated")
+        self.assertEqual([picks[name]["risks"] for name in ("copy", "hop", "flat", "direct")],
+                         ["fails keeps", "fails hazard", "fails no probe that ran",
+                          "not probed in this run"])
+        self.assertRegex(picks["flat"]["limits"], "^has no stack;")
+        self.assertIn("another ABI", picks["narrow"]["limits"])
+        # Neither claims to keep addresses, but a probe saw that one of them does.
+        self.assertEqual(["addresses" in picks[name]["limits"] for name in ("copy", "hop")],
+                         [True, False])
+        self.assertIn("direct: cannot yield.", self.field().table("advice")["notes"])
 
     def test_expressiveness_groups_backends_that_fared_alike(self):
         table = self.field().table("expressiveness")
         self.assertEqual([table["columns"], *table["rows"]], [
             ["it can", "narrow", "direct", "copy +4", "flat"],
+            ["yield, and leave the consumer in charge", "yes", "no", "yes", "yes"],
             ["recurse (walk/deep)", "yes", "yes", "yes", "yes"],
             ["cross a library (lib/pull)", "skipped", "yes", "yes", "no"]])
         self.assertIn("Alike: copy, hop, own-tls, park and posix.", table["notes"])
@@ -100,6 +118,26 @@ class Field(Case):
             self.assertEqual(row[6], size(run.cell("crowd/1000", row[0])["bytes"]))
         ratios = {r["backend"]: r["ratio"] for r in run["ratios"] if r["workload"] == "walk/deep"}
         self.assertEqual(figure(ratios["narrow"]), "0.033")
+
+
+class Picks(Case):
+    def ranking(self, build):
+        return self.results(build, "--quick").table("advice")["rows"][0][1]
+
+    def test_our_own_backend_gets_no_head_start(self):
+        build = (Build({"trip/bare": dict(headline="yes", serves="a switch")})
+                 .backend("hop", {"trip/bare": "102"}, native="yes")
+                 .backend("noisy", {"trip/bare": "60,170"})
+                 .backend("other", {"trip/bare": "100"}).backend("slow", {"trip/bare": "110"}))
+        self.assertEqual(self.ranking(build),
+                         "other 100 ns or hop 102 ns (tie) or noisy 115 ns (unclear)")
+
+    def test_a_rival_serves_a_need_that_a_plain_call_cannot(self):
+        build = (Build({"trip/fp": dict(headline="yes", serves="a mode", needs="own-fp")})
+                 .backend("hop", {"trip/fp": "14"}, native="yes")
+                 .baseline("direct", {"trip/fp": "1"}, role="call")
+                 .baseline("rival", {"trip/fp": "8"}))
+        self.assertEqual(self.ranking(build), "rival 8.00 ns, then hop 14.0 ns")
 
 
 class Sweep(Case):

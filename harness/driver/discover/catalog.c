@@ -57,12 +57,13 @@ static bench_case *add_case(run *r, const record *said) {
         bench_case, .name = name, .family = format("%.*s", (int)strcspn(name, "/"), name),
         .about = field_or(said, "about", ""), .unit = field_or(said, "unit", "unit"),
         .memory_unit = field(said, "memory-unit"), .expresses = field(said, "expresses"),
-        .serves = field(said, "serves"), .series = field(said, "series"),
-        .size = field_number(said, "size", 0), .order = field_number(said, "order", INFINITY),
-        .is_default = field_is_set(said, "default"), .is_headline = field_is_set(said, "headline"),
-        .is_sweep = field_is_set(said, "sweep"), .is_mark = field_is_set(said, "mark"),
-        .warms_up = field_is_set(said, "warms-up"), .is_large = field_is_set(said, "large"),
-        .reads_file = field_is_set(said, "reads-file"), .answers = read_record(""));
+        .serves = field(said, "serves"), .needs = capabilities_named(field_words(said, "needs")),
+        .series = field(said, "series"), .size = field_number(said, "size", 0),
+        .order = field_number(said, "order", INFINITY), .is_default = field_is_set(said, "default"),
+        .is_headline = field_is_set(said, "headline"), .is_sweep = field_is_set(said, "sweep"),
+        .is_mark = field_is_set(said, "mark"), .warms_up = field_is_set(said, "warms-up"),
+        .is_large = field_is_set(said, "large"), .reads_file = field_is_set(said, "reads-file"),
+        .answers = read_record(""));
     LIST_ADD(r->cases, added);
     bench_case **at = &r->cases.items[r->cases.count - 1];
     for (; at > r->cases.items && at[-1]->order > added->order; at--)
@@ -92,6 +93,8 @@ static strategy *baseline_of(run *r, const record *entry) {
         s = LIST_ADD(r->strategies, NEW(strategy, .name = name, .baseline = true,
                                         .about = field_or(entry, "about", "")));
     s->role = field_or(entry, "role", s->role);
+    s->limits = field_or(entry, "limits", s->limits);
+    s->capabilities |= capabilities_named(field_words(entry, "offers"));
     return s;
 }
 

@@ -1,48 +1,154 @@
+/* Which to pick. Every strategy that ran is ranked by cost alone, and is named with its limits. */
 #include "compose.h"
 #include "util/remarks.h"
 
 typedef struct {
-    unsigned capabilities; /* that a backend must have to be picked */
+    unsigned capabilities; /* that a strategy must have to be picked */
     bool by_memory;        /* and not by time */
 } criterion;
 
+/* A plain call does the job of a case that needs a stack. It has no coroutine to which anything
+   else could apply, such as a floating-point mode. */
 static bool qualifies(const cell *one, criterion wanted) {
     const strategy *s = one->strategy;
-    return one->status == STATUS_OK && !s->baseline && !s->other_abi &&
-           (s->capabilities & wanted.capabilities) == wanted.capabilities;
+    return one->status == STATUS_OK && (!wanted.by_memory || one->bytes >= 0) &&
+           (s->capabilities & wanted.capabilities) == wanted.capabilities &&
+           !(same(s->role, ROLE_CALL) && one->of->needs & ~(unsigned)CORO_STACK);
 }
 
 static double cost(const cell *one, criterion wanted) {
     return wanted.by_memory ? one->bytes : one->ns.median;
 }
 
-static const cell *best(const run *r, const bench_case *c, criterion wanted) {
-    const cell *winner = NULL;
-    LIST_FOR_EACH (one, c->cells)
-        if (qualifies(one, wanted) && (!winner || cost(one, wanted) < cost(winner, wanted)))
-            winner = one;
-    /* A tie is no reason to leave the backend that everything else is measured against. */
-    const cell *usual = timed_cell(c, r->against);
-    bool ties = winner && usual && qualifies(usual, wanted) && !wanted.by_memory &&
-                judge_ratio(cell_ratio(usual, winner)) != RATIO_DIFFERS;
-    return ties ? usual : winner;
+static cell_list cheapest_first(const bench_case *c, criterion wanted) {
+    cell_list order = {0};
+    LIST_FOR_EACH (one, c->cells) {
+        if (!qualifies(one, wanted))
+            continue;
+        LIST_ADD(order, one);
+        cell **at = &order.items[order.count - 1];
+        for (; at > order.items && cost(at[-1], wanted) > cost(one, wanted); at--)
+            at[0] = at[-1];
+        *at = one;
+    }
+    return order;
 }
 
-static const char *risks_of(const run *r, const strategy *b) {
-    if (!r->findings.count)
+static comparison compare(const cell *one, const cell *leader, criterion wanted) {
+    if (!wanted.by_memory)
+        return judge_ratio(cell_ratio(one, leader));
+    double ratio = one->bytes == leader->bytes ? 1 : one->bytes / leader->bytes;
+    return judge_ratio((estimate){ratio, ratio, ratio});
+}
+
+/* The capabilities whose probes ran on the backend, and all held. */
+static unsigned seen_to_hold(const run *r, const strategy *b) {
+    unsigned held = 0, failed = 0;
+    LIST_FOR_EACH (f, r->findings) {
+        unsigned checked = f->backend == b && f->probe->capability
+                               ? capabilities_named(WORDS(f->probe->capability))
+                               : 0;
+        severity seen = verdict_severity(f->verdict);
+        held |= seen == SEVERITY_SAFE ? checked : 0;
+        failed |= seen > SEVERITY_SAFE ? checked : 0;
+    }
+    return held & ~failed;
+}
+
+static bool was_probed(const run *r, const strategy *s) {
+    return r->findings.count && !s->baseline;
+}
+
+static const char *risks_of(const run *r, const strategy *s) {
+    if (!was_probed(r, s))
         return "not probed in this run";
-    return b->risks.count ? format("fails %s", join(b->risks, ", ")) : "fails no probe that ran";
+    return s->risks.count ? format("fails %s", join(s->risks, ", ")) : "fails no probe that ran";
 }
 
+static const char *limits_of(const run *r, const strategy *s) {
+    if (s->baseline)
+        return s->limits ? s->limits : "its limits are not stated";
+    /* Thread-locals of one's own are a trait. */
+    unsigned has = s->capabilities | CORO_SAME_THREAD | seen_to_hold(r, s);
+    words limits = lacks_of(CORO_EVERYTHING & ~has);
+    if (s->other_abi)
+        LIST_ADD(limits, "needs a program built for another ABI");
+    LIST_ADD(limits, s->risks.count ? format("fails %zu safety probe%s", s->risks.count,
+                                             s->risks.count > 1 ? "s" : "")
+                                    : risks_of(r, s));
+    return join(limits, "; ");
+}
+
+/* Goes down the ranking, each leader with all that it does not clearly beat, until it has named a
+   backend that an ordinary program can use. */
 static void recommend(run *r, const char *need, const bench_case *c, criterion wanted) {
-    const cell *winner = c ? best(r, c, wanted) : NULL;
-    if (!winner)
+    if (!c)
         return;
-    const char *why = wanted.by_memory
-                          ? format("%s each on %s", figure_in_bytes(winner->bytes), c->name)
-                          : format("%s ns on %s", figure(winner->ns.median), c->name);
-    LIST_ADD(r->advice,
-             NEW(advice, need, winner->strategy->name, why, risks_of(r, winner->strategy)));
+    advice *a =
+        NEW(advice, .need = need, .unit = wanted.by_memory ? c->memory_unit : c->unit, .on = c);
+    cell_list left = cheapest_first(c, wanted);
+    for (bool enough = false; left.count && !enough;) {
+        const cell *leader = left.items[0];
+        cell_list beaten = {0};
+        LIST_FOR_EACH (one, left) {
+            const strategy *s = one->strategy;
+            comparison found = one == leader ? RATIO_DIFFERS : compare(one, leader, wanted);
+            if (one != leader && found == RATIO_DIFFERS) {
+                LIST_ADD(beaten, one);
+                continue;
+            }
+            const char *text = wanted.by_memory ? figure_in_bytes(one->bytes)
+                                                : format("%s ns", figure(one->ns.median));
+            LIST_ADD(a->picks, NEW(pick, one, text, limits_of(r, s), risks_of(r, s), found));
+            enough |= !s->baseline && !s->other_abi;
+        }
+        left = beaten;
+    }
+    if (a->picks.count)
+        LIST_ADD(r->advice, a);
+}
+
+/* "a 1.50 ns, then b 2.00 ns or c 2.01 ns (tie)" */
+static const char *ranking_text(const advice *a, bool in_full) {
+    const char *text = "";
+    LIST_FOR_EACH (p, a->picks) {
+        const char *link = p == a->picks.items[0]            ? ""
+                           : p->with_leader == RATIO_DIFFERS ? ", then "
+                                                             : " or ";
+        const char *remark = p->with_leader == RATIO_DIFFERS ? ""
+                             : p->with_leader == RATIO_TIE   ? " (tie)"
+                             : in_full                       ? " (unclear which is faster)"
+                                                             : " (unclear)";
+        text = format("%s%s%s %s%s%s", text, link, p->cell->strategy->name, in_full ? "at " : "",
+                      p->cost, remark);
+    }
+    return text;
+}
+
+static void add_table_of_picks(run *r) {
+    table *t =
+        add_table(r, "summary", "advice", "Which to pick: the first whose limits you can accept");
+    t->columns = WORDS("for", "cheapest first", "measured on");
+    t->leading = t->wraps = true;
+    remarks limits = {0};
+    LIST_FOR_EACH (a, r->advice) {
+        table_add_row(t, WORDS(a->need, ranking_text(a, false), a->on->name));
+        LIST_FOR_EACH (p, a->picks)
+            add_remark(&limits, p->limits, p->cell->strategy->name);
+    }
+    LIST_FOR_EACH (one, limits)
+        LIST_ADD(t->notes, format("%s: %s.", join(one->names, ", "), one->text));
+}
+
+static void say_decision(run *r) {
+    LIST_FOR_EACH (a, r->advice) {
+        LIST_ADD(r->decision,
+                 format("For %s: %s, per %s.", a->need, ranking_text(a, true), a->unit));
+        LIST_FOR_EACH (p, a->picks) {
+            const strategy *s = p->cell->strategy;
+            add_once(&r->picked, format("%s (%s): %s.", s->name, s->about, p->limits));
+        }
+    }
 }
 
 void compose_advice(run *r) {
@@ -58,60 +164,6 @@ void compose_advice(run *r) {
     recommend(r, "a real thread each", ladder_case(r), (criterion){CORO_KERNEL_THREAD, false});
     if (!r->advice.count)
         return;
-    table *t = add_table(r, "summary", "advice", "Which to pick, from this run");
-    t->columns = WORDS("for", "pick", "because", "risks");
-    t->strategy_column = "pick";
-    t->leading = true;
-    t->long_form = r->options.quick;
-    LIST_FOR_EACH (a, r->advice)
-        table_add_row(t, WORDS(a->need, a->backend, a->why, a->risks));
-}
-
-static const char *ability(const cell *one) {
-    if (!one)
-        return "";
-    return one->status == STATUS_OK   ? "yes"
-           : one->status == STATUS_NA ? "no"
-                                      : status_name(one->status);
-}
-
-/* Strategies that fared alike in every row share a column. */
-void compose_expressiveness(run *r) {
-    case_list cases = {0};
-    LIST_FOR_EACH (c, r->cases)
-        if (c->expresses)
-            LIST_ADD(cases, c);
-    if (!cases.count)
-        return;
-    table *t = add_table(r, "summary", "expressiveness",
-                         "What each strategy can express, from what ran and gave the right answer");
-    t->long_form = r->options.quick;
-    remarks alike = {0};
-    strategy_list order = ranked(r, cases);
-    LIST_FOR_EACH (s, order) {
-        words answers = WORDS(s->baseline ? "baseline" : "backend");
-        LIST_FOR_EACH (c, cases)
-            LIST_ADD(answers, ability(find_cell(c, s->name)));
-        if (!s->baseline || same(s->role, ROLE_CALL))
-            add_remark(&alike, join(answers, ","), s->name);
-    }
-    LIST_ADD(t->columns, "it can");
-    LIST_FOR_EACH (group, alike) {
-        size_t others = group->names.count - 1;
-        const char *first = group->names.items[0];
-        LIST_ADD(t->columns, others ? format("%s +%zu", first, others) : first);
-        if (others)
-            LIST_ADD(t->notes, format("Alike: %s.", join_in_prose(group->names)));
-    }
-    LIST_FOR_EACH (c, cases) {
-        table_add_row(t, WORDS(format("%s (%s)", c->expresses, c->name)));
-        LIST_FOR_EACH (group, alike) {
-            const cell *one = find_cell(c, group->names.items[0]);
-            if (one && one->status != STATUS_OK && one->status != STATUS_NA)
-                add_time(t, one); /* which is then its status */
-            else
-                table_add(t, ability(one));
-        }
-    }
-    LIST_ADD(t->notes, "A blank was not tried. Each workload's table says why a strategy cannot.");
+    add_table_of_picks(r);
+    say_decision(r);
 }

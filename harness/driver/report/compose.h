@@ -6,8 +6,9 @@
 
 /* summary.c: the first table, the headline and the sweep. */
 void compose_summary(run *r);
-/* advice.c: what to pick for which need, and what each strategy can express. */
+/* advice.c: what to pick for which need. */
 void compose_advice(run *r);
+/* expressiveness.c */
 void compose_expressiveness(run *r);
 /* speed_tables.c: a table for each workload, and every figure in one. */
 void compose_speed(run *r);

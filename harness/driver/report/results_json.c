@@ -97,11 +97,22 @@ static void write_point(json *j, const sweep_point *point) {
     write_interval(j, point->ratio);
 }
 
+static void write_pick(json *j, const pick *p) {
+    json_text(j, "backend", p->cell->strategy->name);
+    json_text(j, "cost", p->cost);
+    json_bool(j, "tie", p->with_leader == RATIO_TIE);
+    json_bool(j, "unclear", p->with_leader == RATIO_UNCLEAR);
+    json_text(j, "limits", p->limits);
+    json_text(j, "risks", p->risks);
+}
+
 static void write_advice(json *j, const advice *a) {
+    const pick *first = a->picks.items[0];
     json_text(j, "need", a->need);
-    json_text(j, "backend", a->backend);
-    json_text(j, "why", a->why);
-    json_text(j, "risks", a->risks);
+    json_text(j, "backend", first->cell->strategy->name);
+    json_text(j, "why", format("%s per %s on %s", first->cost, a->unit, a->on->name));
+    json_text(j, "risks", first->risks);
+    WRITE_ALL(j, "picks", a->picks, write_pick);
 }
 
 static void write_probe(json *j, const probe *p) {
@@ -202,6 +213,8 @@ void write_results_json(const run *r, FILE *to) {
     json_text(j, "threads", r->threads ? r->threads->name : NULL);
     json_text(j, "ladder", ladder_case(r) ? ladder_case(r)->name : NULL);
     json_number(j, "paper_ratio", PAPER_RATIO);
+    json_texts(j, "decision", r->decision);
+    json_texts(j, "picked", r->picked);
     json_texts(j, "headline", r->headline);
     WRITE_ALL(j, "advice", r->advice, write_advice);
     json_texts(j, "warnings", r->warnings);

@@ -90,7 +90,8 @@ static uintptr_t ring_of_contexts(const job *j) {
 #endif
 
 #define BOOST_RAW(workload_name, function)                                                         \
-    BASELINE(.workload = (workload_name), .name = "boost-raw",                                     \
+    BASELINE(.workload = (workload_name), .name = "boost-raw", .capabilities = CORO_STACK,         \
+             .limits = "as timed, it has no stack guard and no misuse checks",                     \
              .about = "Boost.Context without our layer, on unguarded stacks from malloc",          \
              RUN(function))
 

@@ -26,5 +26,5 @@ static uintptr_t by_hand(const job *j) {
     return answer;
 }
 
-BASELINE(.workload = "generator", .name = "state-machine",
+BASELINE(.workload = "generator", .name = "state-machine", .limits = "you write each state by hand",
          .about = "no coroutine: a hand-written state machine, inlined", .run = by_hand);

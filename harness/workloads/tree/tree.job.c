@@ -46,5 +46,5 @@ WORKLOAD(.name = "tree",
                {"random", TREE_NODES, RANDOM, .flags = CASE_DEFAULT},
                {"plain", TREE_NODES, BALANCED_IN_PLAIN_C, CASE_DEFAULT, CORO_STACK,
                 "cannot run a body that is plain C", .expresses = "be written in plain C",
-                .serves = "generators in plain C"},
+                .serves = "a recursion's items, in plain C"},
                {"random-1000", 1000, .kind = RANDOM}));

@@ -104,4 +104,5 @@ static uintptr_t by_suspending(const job *j) {
 
 CALLBACK_BASELINE(.workload = "xml", XML_RUN(by_callbacks));
 BASELINE(.workload = "xml", .name = "expat-suspend",
+         .limits = "needs a library that can suspend itself",
          .about = "no coroutine: expat's own suspend and resume", XML_RUN(by_suspending));

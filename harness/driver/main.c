@@ -61,6 +61,7 @@ static void print_and_keep(const run *r, bool keep) {
 
 static int bench(run *r) {
     r->mode = r->options.quick ? "quick" : r->options.full ? "full" : "default";
+    move_to_chosen_cpus(r);
     choose_backends(r);
     find_cases(r);
     if (r->options.base)
@@ -109,6 +110,7 @@ static int safety(run *r) {
 }
 
 static int list(run *r) {
+    move_to_chosen_cpus(r); /* which cases a worker offers depends on how many it has */
     choose_backends(r);
     find_cases(r);
     find_probes(r);
@@ -143,6 +145,7 @@ static int once(run *r) {
     const double default_ns = 1e8;
     if (r->options.workers.count)
         die("`once` runs only the build's own workers, so it takes no --workers");
+    move_to_chosen_cpus(r);
     cell *one = find_one_cell(r, r->options.operands.items[0], r->options.operands.items[1]);
     if (r->options.count)
         one->count = whole_count(one, r->options.count);
@@ -167,6 +170,7 @@ static int compare(run *r) {
 }
 
 static int selfcheck(run *r) {
+    move_to_chosen_cpus(r);
     choose_backends(r);
     find_cases(r);
     choose_cases(r);

@@ -16,6 +16,7 @@ for word; do
     esac
 done
 echo "$*" >>"$0.requests"
+[ "$verb" != describe ] || echo "${COROBENCH_CPU:-}" "$(sed -n 's/^Cpus_allowed_list:\s*//p' /proc/self/status)" >"$0.cpus"
 
 sample() {
     round=0 counter=$0.round-${subject#*/}-${subject%/*}-$strategy

@@ -129,7 +129,7 @@ class Results(dict):
     def sentences(self, key):
         """Without those that depend on the machine."""
         return [text for text in self[key] if "noisy" not in text and "governor" not in text
-                and "CPU is emulated" not in text]
+                and "CPU is emulated" not in text and "skewed" not in text]
 
 
 class Case(unittest.TestCase):

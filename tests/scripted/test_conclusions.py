@@ -224,6 +224,16 @@ class Verdicts(Case):
         self.assertEqual(table["notes"][:2], ["No b.", "Some a on hop. Seen on hop: seen."])
 
 
+class Machine(Case):
+    def test_workers_get_the_cpus_that_the_run_records(self):
+        build = plain()
+        machine = self.results(build, "--quick")["machine"]
+        self.assertEqual((build.folder / "backends/hop/worker.cpus").read_text().split(),
+                         [machine["pinned_to"], machine["cpus_used"]])
+        self.assertRegex(machine["cpu_quota"], r"^(none|[\d.]+)$")
+        self.assertIn(machine["huge_pages"], ("always", "madvise", "never", "unknown"))
+
+
 class Builds(Case):
     def test_programs_that_agree_give_the_run_their_flags(self):
         run = self.results(plain().backend("unused", {}, built={"cflags": "-O0"}), "--quick",

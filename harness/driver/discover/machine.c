@@ -1,7 +1,10 @@
 #include "machine.h"
+#include "cpus.h"
 #include "util/process.h"
 
+#include <errno.h>
 #include <glob.h>
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,11 +86,30 @@ static const char *mitigations(void) {
     return active.count ? join(active, "; ") : "none";
 }
 
+/* As they were at the first call, before the driver confined itself. */
 static cpu_set_t allowed_cpus(void) {
-    cpu_set_t set;
-    CPU_ZERO(&set);
-    sched_getaffinity(0, sizeof set, &set);
+    static cpu_set_t set;
+    if (!CPU_COUNT(&set) && sched_getaffinity(0, sizeof set, &set) != 0)
+        die("cannot tell which CPUs may be used: %s", strerror(errno));
     return set;
+}
+
+void move_to_chosen_cpus(run *r) {
+    cpu_choice choice = choose_cpus("", allowed_cpus());
+    if (sched_setaffinity(0, sizeof choice.all, &choice.all) != 0 ||
+        setenv("COROBENCH_CPU", format("%d", choice.main), true) != 0)
+        die("cannot move to the CPUs %s: %s", cpu_list(choice.all), strerror(errno));
+    add_fact(r, "pinned_to", format("%d", choice.main));
+    add_fact(r, "cpus_used", cpu_list(choice.all));
+    if (choice.caveat)
+        LIST_ADD(r->warnings,
+                 format("Times on two CPUs are skewed: the second CPU is %s.", choice.caveat));
+    double quota = cpu_quota("");
+    if (quota < CPU_COUNT(&choice.all))
+        LIST_ADD(
+            r->warnings,
+            format("Times may be skewed: a cgroup's CPU quota is %g, and this run uses up to %d.",
+                   quota, CPU_COUNT(&choice.all)));
 }
 
 static void warn_of_set_up(run *r) {
@@ -117,7 +139,11 @@ void describe_machine(run *r) {
     add_fact(r, "cpu", cpu_name());
     add_fact(r, "arch", format("%s", system.machine));
     add_fact(r, "cpus", format("%d of %ld", CPU_COUNT(&allowed), sysconf(_SC_NPROCESSORS_CONF)));
-    add_fact(r, "governor", first_line(CPUS "cpu0/cpufreq/scaling_governor"));
+    add_fact(r, "governor",
+             first_line(format(CPUS "cpu%s/cpufreq/scaling_governor",
+                               field_or(&r->machine, "pinned_to", "0"))));
+    add_fact(r, "cpu_quota", isinf(cpu_quota("")) ? "none" : format("%g", cpu_quota("")));
+    add_fact(r, "huge_pages", huge_page_setting(""));
     add_fact(r, "smt", !smt ? NULL : same(smt, "1") ? "on" : "off");
     add_fact(r, "virtualisation", virtualisation(system.machine));
     add_fact(r, "mitigations", mitigations());

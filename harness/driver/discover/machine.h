@@ -4,6 +4,10 @@
 
 #include "run.h"
 
+/* Confines the driver, and so every program that it starts, to the CPUs of discover/cpus.h. A base
+   build's workers and those in other languages then run on the same ones as ours. */
+void move_to_chosen_cpus(run *r);
+
 /* Fills r->machine and r->started, and warns of a set-up that distorts times. */
 void describe_machine(run *r);
 

@@ -21,8 +21,9 @@ static uintptr_t expected(const job *j) {
     { "private-" #threads, threads, PRIVATE, when, .needs = CORO_THREADS }
 
 WORKLOAD(.name = "threads",
-         .about = "on every CPU, or on so many: each thread's own coroutines, and migrating ones "
-                  "from one queue",
+         .about =
+             "on each core used, or on so many: each thread's own coroutines, and migrating ones "
+             "from one queue",
          .unit = "round trip", .order = 150, .offers = offers, .prepare = prepare,
          .expected = expected,
          CASES(ON(1, CASE_DEFAULT), ON(2, 0), ON(4, 0), ON(8, 0), ON(16, 0), ON(32, 0), ON(64, 0),

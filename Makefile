@@ -23,7 +23,8 @@ COMMON_FLAGS = $(call flag,backends,BACKENDS) $(call flag,probes,PROBES) \
 BENCH_FLAGS = $(COMMON_FLAGS) $(call flag,workloads,WORKLOADS) $(call flag,xml,XML) \
     $(call flag,input,INPUT) $(call flag,workers,WORKERS) $(call flag,against,AGAINST) \
     $(call flag,base,BASE) $(call flag,threshold,THRESHOLD) \
-    $(if $(call is_on,QUICK),--quick) $(if $(call is_on,FULL),--full)
+    $(if $(call is_on,QUICK),--quick) $(if $(call is_on,FULL),--full) \
+    $(if $(call is_on,PRINT_ALL),--print-all)
 COROBENCH = exec $(BUILD)/corobench
 
 .PHONY: all goals bench safety list report compare selfcheck help clean
@@ -68,6 +69,6 @@ help: ## this list
 	@echo 'Build: CC CFLAGS LDFLAGS LDLIBS PREFIX DESTDIR BUILD=dir EXTRA=dir'
 	@echo 'Run:   QUICK=1 FULL=1 BACKENDS=a,b WORKLOADS=tree,ring/100 PROBES=... ALLOCATORS=...'
 	@echo '       XML=file INPUT=file WORKERS=... AGAINST=backend BASE=dir'
-	@echo '       THRESHOLD=percent OUT=dir'
+	@echo '       THRESHOLD=percent OUT=dir PRINT_ALL=1'
 
 include $(wildcard mk/commands/*.mk)

@@ -70,6 +70,8 @@ def _run(root: Field) -> Run:
         ladder=root["ladder"].text_if_any(),
         paper_ratio=root["paper_ratio"].optional(Field.positive),
         machine={key: value.text_if_any() for key, value in root["machine"].members().items()},
+        decision=root["decision"].each_if_any(Field.text),
+        picked=root["picked"].each_if_any(Field.text),
         headline=root["headline"].each_if_any(Field.text),
         warnings=root["warnings"].each_if_any(Field.text),
         left_out=root["left_out"].each_if_any(Field.text),

@@ -116,6 +116,8 @@ class Run:
     ladder: str
     paper_ratio: float | None
     machine: dict[str, str]
+    decision: list[str]
+    picked: list[str]
     headline: list[str]
     warnings: list[str]
     left_out: list[str]

@@ -10,6 +10,9 @@ from svg import Plot, family_plot
 
 SECTIONS = {"summary": "The answer", "speed": "Speed", "safety": "Safety",
             "workloads": "Each workload", "set-up": "Set-up"}
+INTRODUCTION = ("This run did the same jobs with different ways of switching between tasks in C, "
+                "and with none. For each need, take the first choice whose limits you can accept. "
+                "Times are in nanoseconds (ns) and memory is in bytes (B).")
 MOST_ROWS_SHOWN = 60  # a longer table starts folded
 MOST_ROOMY_COLUMNS = 10
 SMALLEST_PLOT = 0.75  # of its own size: on a narrower screen it scrolls, to stay legible
@@ -25,7 +28,8 @@ ul {{ margin: 0; padding-left: 1.2rem }}
 nav a {{ display: inline-block; margin-right: 1rem; color: #0059a0 }}
 #summary h2 {{ margin-top: 1rem }}
 .headline {{ font-size: 1.1rem }}
-.headline:first-of-type {{ font-weight: 600 }}
+h2 + .headline {{ font-weight: 600 }}
+ul + .headline {{ margin-top: 1.5rem }}
 .note {{ color: {MUTED}; font-size: .875rem }}
 .warnings {{ border-left: 4px solid {ALARM}; padding-left: 1rem }}
 .scroll {{ overflow-x: auto }}
@@ -73,6 +77,10 @@ def render(run: Run, plots: list[Plot]) -> str:
 
 def _sections(run: Run, plots: list[Plot]) -> dict[str, str]:
     parts: dict[str, list[str]] = {key: [] for key in SECTIONS}
+    if run.decision:
+        parts["summary"] += [f"<p>{INTRODUCTION}</p>",
+                             _list("Which to pick, the cheapest first", run.decision),
+                             _list("What those are, and their limits", run.picked)]
     parts["summary"] += [f'<p class="headline">{escape(line)}</p>' for line in run.headline]
     parts["summary"] += [_table(run, table) for table in run.tables if table.leading]
     if run.warnings:

@@ -52,9 +52,9 @@ static void admit(run *r) {
 }
 
 /* A reader that has gone, as `head` does, must not cost the run its folder. */
-static void print_and_keep(const run *r, bool keep) {
+static void print_and_keep(const run *r, void (*print)(const run *, FILE *), bool keep) {
     signal(SIGPIPE, SIG_IGN);
-    print_run(r, stdout);
+    print(r, stdout);
     if (keep)
         write_run_folder(r);
 }
@@ -90,7 +90,7 @@ static int bench(run *r) {
     if (r->findings.count)
         compose_safety(r);
     compose_set_up(r);
-    print_and_keep(r, true);
+    print_and_keep(r, r->options.print_all ? print_all : print_one_screen, true);
     return regressed ? EXIT_REGRESSION : anything_failed(r) ? EXIT_ERROR : 0;
 }
 
@@ -105,7 +105,7 @@ static int safety(run *r) {
     compose_situations(r);
     compose_safety(r);
     compose_set_up(r);
-    print_and_keep(r, r->options.out);
+    print_and_keep(r, print_all, r->options.out);
     return anything_failed(r) ? EXIT_ERROR : 0;
 }
 

@@ -15,8 +15,9 @@ const char usage[] =
     "       corobench compare OLD NEW           what changed between two runs\n"
     "       corobench selfcheck                 test the method on this machine\n"
     "\n"
-    "  --quick               the fewest rounds, no probes, and only the first table\n"
+    "  --quick               the fewest rounds, no probes, and only the first table's cases\n"
     "  --full                every case of every workload\n"
+    "  --print-all           print the tables that do not fit one screen too\n"
     "  --backends a,b        only these\n"
     "  --workloads tree,ring/100\n"
     "  --probes a,b\n"
@@ -87,6 +88,7 @@ options parse_options(int argc, char **argv) {
     static const struct option flags[] = {
         {"quick", no_argument, NULL, 'q'},
         {"full", no_argument, NULL, 'f'},
+        {"print-all", no_argument, NULL, 'P'},
         {"backends", required_argument, NULL, 'b'},
         {"workloads", required_argument, NULL, 'w'},
         {"probes", required_argument, NULL, 'p'},
@@ -111,6 +113,9 @@ options parse_options(int argc, char **argv) {
             break;
         case 'f':
             o.full = true;
+            break;
+        case 'P':
+            o.print_all = true;
             break;
         case 'b':
             o.backends = names_in(optarg);

@@ -14,7 +14,7 @@ typedef struct {
     const char *against, *base, *out;
     double threshold; /* percent */
     double timeout;   /* seconds for one process; 0: by the size of the case */
-    bool quick, full;
+    bool quick, full, print_all;
     uint64_t count; /* for `once` */
     words operands;
 } options;

@@ -41,7 +41,7 @@ PROBE("cxx-free", .group = "C++", .needs = CORO_STACK, .checks = PROBE_EVERY_BAC
 }
 
 PROBE("static-init", .group = "C++", .needs = CORO_STACK, .checks = PROBE_LANGUAGE_HAZARD,
-      .situation = PROBE_IN_CXX, .symptom = "a static whose initialiser yields hangs or aborts",
+      .situation = PROBE_IN_CXX, .symptom = "a static whose initialiser yields gets stuck",
       .property = "A second coroutine can wait for a static whose initialiser has yielded.",
       .advice = "Do not yield while initialising a local static, or under std::call_once. Compute "
                 "the value first, or initialise it before any coroutine runs.") {

@@ -43,8 +43,9 @@ class Field(Case):
         run = self.field()
         self.assertEqual((run["threads"], run["against"]), ("posix", "hop"))
         self.assertEqual(run["headline"], [
-            "Threads (posix) against coroutines (hop): 500:1 on trip/bare (400 to 600) and 300:1 "
-            "on walk/deep (300 to 300). The 2003 paper found up to 12:1."])
+            "The time of threads (posix) against that of coroutines (hop) is 500:1 on trip/bare "
+            "(95% interval 400 to 600) and 300:1 on walk/deep (300 to 300). In a 2003 paper on "
+            "markup processing, Sam Wilmott put threads at up to 12:1."])
 
     def test_the_first_table_ranks_and_marks_ties(self):
         self.assertEqual([row[:5] for row in self.field().table("summary")["rows"]], [
@@ -60,15 +61,16 @@ class Field(Case):
     def test_the_advice_ranks_every_strategy_down_to_an_ordinary_backend(self):
         run = self.field()
         self.assertEqual(run.table("advice")["rows"], [
-            ["a switch", "narrow 1.00 ns, then direct 2.00 ns, then flat 8.00 ns", "trip/bare"],
+            ["a switch", "narrow 1.00 ns, then direct 2.00 ns, then flat 8.00 ns"],
             ["a walk", "narrow 1.00 ns, then by-hand 2.00 ns, then direct 3.00 ns, "
-                       "then copy 29.0 ns or hop 30.0 ns (tie)", "walk/deep"],
-            ["the least memory", "narrow 10 B, then flat 50 B", "crowd/1000"],
-            ["the least memory, in plain C", "narrow 10 B, then copy 200 B", "crowd/1000"],
-            ["a real thread each", "park 3,000 ns", "trip/bare"]])
+                       "then copy 29.0 ns or hop 30.0 ns (tie)"],
+            ["the least memory", "narrow 10 B, then flat 50 B"],
+            ["the least memory, in plain C", "narrow 10 B, then copy 200 B"],
+            ["a real thread each", "park 3,000 ns"]])
         self.assertEqual([run["advice"][3][key] for key in ("backend", "why")],
                          ["narrow", "10 B per task on crowd/1000"])
-        self.assertEqual(run["decision"][4], "For a real thread each: park at 3,000 ns, per trip.")
+        self.assertEqual(run["decision"][4], "For a real thread each: park at 3,000 ns. "
+                                             "That is per trip, on trip/bare.")
 
     def test_each_pick_has_its_own_limits(self):
         picks = {p["backend"]: p for a in self.field()["advice"] for p in a["picks"]}
@@ -136,8 +138,9 @@ class Picks(Case):
         build = (Build({"trip/fp": dict(headline="yes", serves="a mode", needs="own-fp")})
                  .backend("hop", {"trip/fp": "14"}, native="yes")
                  .baseline("direct", {"trip/fp": "1"}, role="call")
-                 .baseline("rival", {"trip/fp": "8"}))
+                 .baseline("rival", {"trip/fp": "8"}, limits="no guard", offers="stack"))
         self.assertEqual(self.ranking(build), "rival 8.00 ns, then hop 14.0 ns")
+        self.assertIn("rival: no guard; not probed.", self.results(build).table("advice")["notes"])
 
 
 class Sweep(Case):
@@ -164,7 +167,7 @@ class Sweep(Case):
         self.assertIn("from 900:1 to 24.0:1, without falling through 12:1", run["headline"][1])
 
     def test_the_headline_names_a_baseline_that_stands_in_for_the_threads(self):
-        self.assertIn("3.00:1 on net/echo (3.00 to 3.00, with blocking as the threads)",
+        self.assertIn("net/echo (95% interval 3.00 to 3.00, with blocking as the threads)",
                       self.sweep("--workloads=net")["headline"][0])
 
     def test_threads_are_not_set_against_threads(self):

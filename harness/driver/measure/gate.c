@@ -132,6 +132,7 @@ bool judge_against_base(run *r) {
     table *t = add_table(r, "summary", "gate", "Against the base build");
     t->columns = WORDS("change", "what", "strategy", "how");
     t->strategy_column = "strategy";
+    t->leading = t->wraps = true;
     judgement j = {r, t, 0, 0};
     LIST_FOR_EACH (earlier, base->cases)
         judge_cells(&j, earlier);

@@ -41,18 +41,14 @@ static comparison compare(const cell *one, const cell *leader, criterion wanted)
     return judge_ratio((estimate){ratio, ratio, ratio});
 }
 
-/* The capabilities whose probes ran on the backend, and all held. */
+/* The capabilities that the backend has at least in part, whatever it claims. */
 static unsigned seen_to_hold(const run *r, const strategy *b) {
-    unsigned held = 0, failed = 0;
-    LIST_FOR_EACH (f, r->findings) {
-        unsigned checked = f->backend == b && f->probe->capability
-                               ? capabilities_named(WORDS(f->probe->capability))
-                               : 0;
-        severity seen = verdict_severity(f->verdict);
-        held |= seen == SEVERITY_SAFE ? checked : 0;
-        failed |= seen > SEVERITY_SAFE ? checked : 0;
-    }
-    return held & ~failed;
+    words held = {0};
+    LIST_FOR_EACH (f, r->findings)
+        if (f->backend == b && f->probe->capability &&
+            verdict_severity(f->verdict) == SEVERITY_SAFE)
+            LIST_ADD(held, f->probe->capability);
+    return capabilities_named(held);
 }
 
 static bool was_probed(const run *r, const strategy *s) {
@@ -66,8 +62,10 @@ static const char *risks_of(const run *r, const strategy *s) {
 }
 
 static const char *limits_of(const run *r, const strategy *s) {
+    /* A rival that switches stacks must not look safer than the backends that were probed. */
     if (s->baseline)
-        return s->limits ? s->limits : "its limits are not stated";
+        return format("%s%s", s->limits ? s->limits : "its limits are not stated",
+                      s->capabilities ? "; not probed" : "");
     /* Thread-locals of one's own are a trait. */
     unsigned has = s->capabilities | CORO_SAME_THREAD | seen_to_hold(r, s);
     words limits = lacks_of(CORO_EVERYTHING & ~has);
@@ -128,11 +126,11 @@ static const char *ranking_text(const advice *a, bool in_full) {
 static void add_table_of_picks(run *r) {
     table *t =
         add_table(r, "summary", "advice", "Which to pick: the first whose limits you can accept");
-    t->columns = WORDS("for", "cheapest first", "measured on");
+    t->columns = WORDS("for", "cheapest first");
     t->leading = t->wraps = true;
     remarks limits = {0};
     LIST_FOR_EACH (a, r->advice) {
-        table_add_row(t, WORDS(a->need, ranking_text(a, false), a->on->name));
+        table_add_row(t, WORDS(a->need, ranking_text(a, false)));
         LIST_FOR_EACH (p, a->picks)
             add_remark(&limits, p->limits, p->cell->strategy->name);
     }
@@ -142,8 +140,8 @@ static void add_table_of_picks(run *r) {
 
 static void say_decision(run *r) {
     LIST_FOR_EACH (a, r->advice) {
-        LIST_ADD(r->decision,
-                 format("For %s: %s, per %s.", a->need, ranking_text(a, true), a->unit));
+        LIST_ADD(r->decision, format("For %s: %s. That is per %s, on %s.", a->need,
+                                     ranking_text(a, true), a->unit, a->on->name));
         LIST_FOR_EACH (p, a->picks) {
             const strategy *s = p->cell->strategy;
             add_once(&r->picked, format("%s (%s): %s.", s->name, s->about, p->limits));

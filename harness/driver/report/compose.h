@@ -14,6 +14,7 @@ void compose_expressiveness(run *r);
 void compose_speed(run *r);
 /* set_up.c: the machine, the backends, and what was left out. */
 void compose_set_up(run *r);
+const char *set_up_in_a_line(const run *r);
 /* builds.c: how the programs that ran were built. compose_set_up calls it. */
 void compose_builds(run *r);
 

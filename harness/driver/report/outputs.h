@@ -4,8 +4,10 @@
 
 #include "run.h"
 
-/* prose.c */
-void print_run(const run *r, FILE *to);
+/* screen.c. The first leaves room in 80 lines for saying where the run was written. */
+void print_one_screen(const run *r, FILE *to);
+void print_all(const run *r, FILE *to);
+/* markdown.c */
 void write_markdown(const run *r, FILE *to);
 /* results_json.c */
 void write_results_json(const run *r, FILE *to);

@@ -79,11 +79,14 @@ void write_run_folder(const run *r) {
         publish(folder, &drawn.files);
     if (!r->options.out)
         point_latest_at(folder);
+    bool printed_all = r->options.print_all || !r->cases.count;
+    const char *hint = printed_all ? "" : " PRINT_ALL=1 (--print-all) prints more tables.";
     fputc('\n', stdout);
     if (drawn.trouble)
         print_folded("Left out: ", format("the plots and the page: %s", drawn.trouble), stdout);
     print_folded("",
-                 format("Written to %s%s", folder, drawn.trouble ? "" : "; open index.html there."),
+                 format("Written to %s; open %s there.%s", folder,
+                        drawn.trouble ? "results.md" : "index.html", hint),
                  stdout);
 }
 

@@ -5,7 +5,6 @@ static void add_strategy_table(run *r) {
     table *t = add_table(r, "set-up", "strategies", "The strategies");
     t->columns = WORDS("name", "what it is");
     t->strategy_column = "name";
-    t->long_form = r->options.quick;
     LIST_FOR_EACH (b, r->strategies) {
         bool entered = !b->baseline;
         LIST_FOR_EACH (c, r->cases)
@@ -31,6 +30,12 @@ static void list_left_out(run *r) {
             if (one->status == STATUS_FAILED && one->strategy->status == STATUS_OK)
                 LIST_ADD(r->warnings,
                          format("%s failed on %s: %s.", one->strategy->name, c->name, one->reason));
+}
+
+const char *set_up_in_a_line(const run *r) {
+    const record *m = &r->machine;
+    return format("%s; %s; %s; %s %s", field(m, "cpu"), field(m, "kernel"), field(m, "libc"),
+                  field_or(m, "compiler", "unknown"), field_or(m, "cflags", ""));
 }
 
 void compose_set_up(run *r) {

@@ -71,6 +71,11 @@ static void find_crossing(run *r) {
     free(work);
 }
 
+static const char *the_paper(void) {
+    return format("In a 2003 paper on markup processing, Sam Wilmott put threads at up to %d:1.",
+                  PAPER_RATIO);
+}
+
 static void say_ratios(run *r, case_list cases) {
     words parts = {0};
     LIST_FOR_EACH (c, cases) {
@@ -80,14 +85,14 @@ static void say_ratios(run *r, case_list cases) {
         const strategy *rival = threads_cell(r, c)->strategy;
         LIST_ADD(
             parts,
-            format("%s:1 on %s (%s%s)", figure(ratio.median), c->name, interval_text(ratio),
+            format("%s:1 on %s (%s%s%s)", figure(ratio.median), c->name,
+                   parts.count ? "" : "95% interval ", interval_text(ratio),
                    rival == r->threads ? "" : format(", with %s as the threads", rival->name)));
     }
     if (parts.count)
-        LIST_ADD(
-            r->headline,
-            format("Threads (%s) against coroutines (%s): %s. The 2003 paper found up to %d:1.",
-                   r->threads->name, r->against->name, join_in_prose(parts), PAPER_RATIO));
+        LIST_ADD(r->headline,
+                 format("The time of threads (%s) against that of coroutines (%s) is %s. %s",
+                        r->threads->name, r->against->name, join_in_prose(parts), the_paper()));
 }
 
 static void say_crossing(run *r) {
@@ -102,9 +107,9 @@ static void say_crossing(run *r) {
                      figure(last->ratio.median), PAPER_RATIO)
             : format("The ratio is %d:1 at about %s ns of work per item.", PAPER_RATIO,
                      figure(r->crossing_ns));
-    LIST_ADD(
-        r->headline,
-        format("%s The paper gives no workload, so this does not say what it measured.", found));
+    if (!r->headline.count)
+        LIST_ADD(r->headline, the_paper());
+    LIST_ADD(r->headline, format("%s The paper does not say what work it timed.", found));
 }
 
 static void say_other_marks(run *r, case_list already_said) {

@@ -23,7 +23,7 @@ typedef struct {
     LIST(words) rows;
     LIST(verdict_cell) verdicts;
     words notes;
-    bool leading;    /* part of the answer, and so ahead of the warnings on the page */
+    bool leading;    /* part of the answer: on the one screen, and first on the page */
     bool wraps;      /* on a terminal its cells are folded, where others are printed in parts */
     bool is_grouped; /* a first cell also stands for the rows below it that have none */
     bool long_form;  /* too long for a terminal: in the files only */

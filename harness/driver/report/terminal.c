@@ -97,6 +97,16 @@ static size_t lines_in_column(const table *t, size_t column, int width) {
     return lines;
 }
 
+static int longest_word_in(const table *t, size_t column) {
+    int longest = 0;
+    LIST_FOR_EACH (row, t->rows) {
+        words pieces = split(table_cell(row, column), ' ');
+        LIST_FOR_EACH (word, pieces)
+            longest = width_of(word) > longest ? width_of(word) : longest;
+    }
+    return longest;
+}
+
 /* Narrows, a character at a time, whichever column that costs the fewest lines. */
 static table wrapped(const table *t) {
     enum { NARROWEST = 15 };
@@ -110,7 +120,8 @@ static table wrapped(const table *t) {
         for (size_t column = 0; column < columns; column++) {
             size_t cost = lines_in_column(t, column, widths[column] - 1) -
                           lines_in_column(t, column, widths[column]);
-            if (widths[column] > NARROWEST && (!cheapest || cost <= least))
+            if (widths[column] > NARROWEST && widths[column] > longest_word_in(t, column) &&
+                (!cheapest || cost <= least))
                 cheapest = &widths[column], least = cost;
         }
         if (cheapest)

@@ -46,5 +46,5 @@ static inline uintptr_t next_key(tree_iterator *walk) {
     BASELINE(.name = "iterator", .limits = "you turn the recursion into a state machine by hand",  \
              .about = "no coroutine: a hand-written iterator, inlined", __VA_ARGS__)
 #define ARRAY_BASELINE(...)                                                                        \
-    BASELINE(.name = "array", .limits = "holds every item in memory at once",                      \
+    BASELINE(.name = "array", .limits = "holds everything in memory",                              \
              .about = "no coroutine: every item put in an array first", __VA_ARGS__)

@@ -105,5 +105,5 @@ static uintptr_t by_building(const job *j) {
 }
 #endif
 
-BASELINE(.workload = "xml", .name = "dom", .limits = "holds the whole document in memory",
+BASELINE(.workload = "xml", .name = "dom", .limits = "holds everything in memory",
          .about = "no coroutine: the whole tree built first", XML_RUN(by_building));

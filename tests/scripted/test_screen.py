@@ -1,0 +1,66 @@
+import tempfile
+from pathlib import Path
+
+from scripted import THREAD, Build, Case
+from support import needs_matplotlib
+
+CASES = {"trip/bare": dict(headline="yes", serves="a switch", unit="trip"), "walk/deep": {}}
+PROBES = [dict(probe="latch", checks="hazard", symptom="latches leak")]
+
+
+def field():
+    return (Build(CASES, PROBES)
+            .backend("hop", dict.fromkeys(CASES, "10"), verdicts={"latch": "fail"}, native="yes")
+            .backend("posix", dict.fromkeys(CASES, "900"), THREAD))
+
+
+class Screen(Case):
+    def printed(self, build, *flags, status=0):
+        done = build.run("bench", *flags)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done.stdout
+
+    def in_order(self, text, *wanted):
+        self.assertEqual(sorted(wanted, key=text.index), list(wanted))
+
+    def test_it_has_the_answer_and_where_the_rest_is(self):
+        text = self.printed(field())
+        self.in_order(text, "What each strategy costs", "latches leak", "Which to pick", "90.0:1",
+                      "Written to", "--print-all")
+        self.assertNotIn("walk, in ns", text)
+
+    def test_a_flag_prints_the_rest_before_the_answer(self):
+        self.in_order(self.printed(field(), "--print-all"), "walk, in ns", "Safety: hazards",
+                      "about hop", "What each strategy costs", "Which to pick")
+
+    def test_a_named_workload_gets_its_table(self):
+        self.assertIn("walk, in ns", self.printed(field(), "--quick", "--workloads=walk"))
+
+    def test_no_crowd_of_backends_or_warnings_makes_it_longer_than_80_lines(self):
+        build = field()
+        for number in range(45):
+            build.backend(f"broken{number}", {}, error="a mistake " * 12)
+            build.backend(f"absent{number}", {}, unavailable="it needs a package")
+        text = self.printed(build, "--workloads=trip,walk", status=2)
+        self.assertLessEqual(len(text.splitlines()), 80)
+        self.in_order(text, "\nhop ", "latches leak", "Which to pick", "90.0:1", "Warning: ",
+                      "Written to")
+        self.assertRegex(text, r"Warning: \d+ more in results.md")
+
+    def test_long_cells_are_folded_and_lose_no_word(self):
+        symptom = " ".join(f"word{number}" for number in range(40))
+        build = Build(CASES, [dict(PROBES[0], symptom=symptom)]).backend(
+            "hop", dict.fromkeys(CASES, "10"), verdicts={"latch": "fail"})
+        text = self.printed(build)
+        self.assertLessEqual(max(map(len, text.splitlines())), 100)
+        self.assertEqual([word for word in text.split() if word.startswith("word")],
+                         symptom.split())
+
+    @needs_matplotlib
+    def test_the_page_opens_with_the_decision_and_introduces_the_paper(self):
+        out = Path(tempfile.mkdtemp())
+        self.assertEqual(field().run("bench", f"--out={out}", draws=True).returncode, 0)
+        page = (out / "index.html").read_text(encoding="utf-8").partition("<main>")[2]
+        self.in_order(page, "For a switch: hop at 10.0 ns.", "hop (about hop): ",
+                      "The time of threads", "<table", "latches leak", "<svg")
+        self.assertEqual(page.index("2003"), page.index("2003 paper on markup processing"))

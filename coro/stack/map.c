@@ -92,9 +92,13 @@ static chunk *map_chunk(unsigned size_class, bool on_heap) {
     c->size_class = size_class;
     c->stride = CORO_GUARD_SIZE + (coro_class_size(size_class) + headroom + page - 1) / page * page;
     c->on_heap = on_heap;
-    c->locking = on_heap ? CORO_UNLOCKED : coro_pages_locking();
-    c->slots = on_heap || c->locking ? 1 : slots_wanted(size_class, c->stride);
     c->mapped_guards = chunks.slots_with_mapped_guards < MOST_MAPPED_GUARDS;
+    /* Asking takes three system calls, which a large crowd that has had no lock so far is spared.
+     */
+    bool asks = !on_heap && (c->mapped_guards || chunks.have_been_locked);
+    c->locking = asks ? coro_pages_locking() : CORO_UNLOCKED;
+    chunks.have_been_locked |= c->locking != CORO_UNLOCKED;
+    c->slots = on_heap || c->locking ? 1 : slots_wanted(size_class, c->stride);
     /* A last page keeps the top stack from sharing a mapping with another chunk's guard region. */
     bool has_lid = c->mapped_guards && !on_heap;
     c->size = c->slots * c->stride + (has_lid ? page : 0);

@@ -27,6 +27,7 @@ typedef struct {
     size_t slots[CORO_SIZE_CLASSES];
     size_t slots_with_mapped_guards;
     unsigned stacks_made;
+    bool have_been_locked;
     enum { CORO_REGIONS_UNTRIED, CORO_REGIONS_WORK, CORO_REGIONS_ARE_IGNORED } regions;
 } coro_stack_chunks;
 

@@ -159,6 +159,25 @@ static void make_room_for_waiters(size_t threads) {
         prctl(FUTEX_HASH, (unsigned long)SET_SLOTS, slots, 0UL, 0UL);
 }
 
+static void require_mappings(double more, double in_use) {
+    require(more, "mappings", number_in_file("/proc/sys/vm/max_map_count", "", INFINITY) - in_use,
+            "vm.max_map_count");
+}
+
+/* The first stacks may cost more mappings than the rest, as those of our pool do. So the early
+   checks only make sure of the way to this one. */
+enum { LATE_START = 12000, LATE_CHECK = 12512 };
+
+static void check_mappings_late(size_t made, size_t wanted) {
+    static double at_start;
+    double in_use = mappings_in_use();
+    if (made == LATE_START)
+        at_start = in_use;
+    else
+        require_mappings((in_use - at_start) * (double)(wanted - made) / (LATE_CHECK - LATE_START),
+                         in_use);
+}
+
 /* The first check is early enough for a tight limit on threads. The second is late enough that what
    is paid once, or once a chunk, no longer counts. */
 void job_check_room(size_t made, size_t wanted) {
@@ -166,6 +185,8 @@ void job_check_room(size_t made, size_t wanted) {
     static footprint start;
     if (made == START)
         start = footprint_now();
+    if (made == LATE_START || made == LATE_CHECK)
+        check_mappings_late(made, wanted);
     if (made != FIRST_CHECK && made != SECOND_CHECK)
         return;
     footprint now = footprint_now();
@@ -176,9 +197,8 @@ void job_check_room(size_t made, size_t wanted) {
     if (made == FIRST_CHECK && wanted > SECOND_CHECK)
         to_come = (double)(SECOND_CHECK - made) / (double)(made - START);
     require_memory((now.bytes - start.bytes) * to_come);
-    require((now.mappings - start.mappings) * to_come, "mappings",
-            number_in_file("/proc/sys/vm/max_map_count", "", INFINITY) - now.mappings,
-            "vm.max_map_count");
+    double until_late = fmin(to_come, (double)(LATE_CHECK - made) / (double)(made - START));
+    require_mappings((now.mappings - start.mappings) * until_late, now.mappings);
     /* Running out of address space harms nobody else, so all of it may be taken. */
     double space = (now.address_space - start.address_space) * to_come + now.address_space;
     if (space > fmin(soft_limit(RLIMIT_AS), (double)UINTPTR_MAX))

@@ -37,6 +37,11 @@ CORO_INLINE void *coro_yield(coro *self, void *value);
 /* `to` takes self's place, resumer included. Returns what self is next sent. */
 CORO_INLINE void *coro_transfer(coro *self, coro *to, void *value);
 
+/* A hint that `c` will be resumed soon. It reads nothing, so `c` may be in any state, or NULL. */
+CORO_INLINE void coro_prefetch(const coro *c) {
+    coro_context_prefetch((const coro_context *)(const void *)c);
+}
+
 coro_state coro_status(const coro *c);
 
 /* In any state but running, from any thread. Unwinds what is built with exceptions, then runs the

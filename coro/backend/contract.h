@@ -79,6 +79,15 @@ __attribute__((noreturn, cold)) void coro_fatal(const char *cause);
 }
 #endif
 
+/* Asks for the cache lines that hold these bytes, which need not be mapped. */
+CORO_INLINE void coro_prefetch_bytes(uintptr_t start, size_t size) {
+    enum { LINE = 64 };
+#pragma GCC unroll 16
+    for (size_t offset = 0; offset < size - 1; offset += LINE)
+        __builtin_prefetch((const void *)(start + offset), 1);
+    __builtin_prefetch((const void *)(start + size - 1), 1);
+}
+
 /* A context is the first member of its coroutine. */
 static inline coro *coro_of(coro_context *context) {
     return (coro *)(void *)context;

@@ -27,4 +27,6 @@
 #include "tracked.h"
 #endif
 
+#include "prefetch.h"
+
 #endif

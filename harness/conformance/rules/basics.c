@@ -44,6 +44,29 @@ RULE(status, 0, "a coroutine is new, running, suspended and done in turn, and th
     coro_free(c);
 }
 
+static void *prefetch_self(coro *self) {
+    coro_prefetch(self);
+    return VALUE(coro_status(self));
+}
+
+RULE(prefetch, 0, "coro_prefetch changes nothing in any state, and reads nothing from its handle") {
+    coro *c = make(perform, 0);
+    coro_prefetch(c);
+    EXPECT_EQUAL(coro_status(c), CORO_NEW);
+    EXPECT_YIELD(c, 0, 0);
+    coro_prefetch(c);
+    EXPECT_EQUAL(coro_status(c), CORO_SUSPENDED);
+    EXPECT_YIELD(c, prefetch_self, CORO_RUNNING);
+    EXPECT_RETURN(c, STOP, STOPPED);
+    coro_prefetch(c);
+    EXPECT_EQUAL(coro_status(c), CORO_DONE);
+    coro *volatile stale = c;
+    coro_free(c);
+    coro_prefetch(stale);
+    stale = NULL;
+    coro_prefetch(stale);
+}
+
 RULE(instances, 0, "coroutines of one body have separate state, also when others are freed") {
     enum { COUNT = 6 };
     coro *all[COUNT];

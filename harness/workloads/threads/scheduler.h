@@ -36,6 +36,8 @@ static inline task *scheduler_exchange(scheduler *s, task *unfinished) {
     task *next = s->first;
     if (next)
         s->first = next->next;
+    if (s->first) /* on its way while `next` has its turn */
+        coro_prefetch(s->first->coroutine);
     pthread_mutex_unlock(&s->lock);
     return next;
 }

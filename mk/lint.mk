@@ -21,8 +21,9 @@ LAST_INCLUDES := -Iimpls/asm_x64 -Iimpls/boost -Iimpls/duff
 abi.asm_x86 := -m32 -msse2 -idirafter /usr/include/x86_64-linux-gnu
 abi.asm_arm64 := --target=aarch64-linux-gnu
 # clang-tidy 14 carries state from one file to the next, so each has a process of its own.
-tidy = clang-tidy --quiet $3 $1 -- -std=$(if $(filter %.c,$1),gnu11,gnu++17) $(FLAGS) $2 \
+tidy = clang-tidy --quiet $3 $1 -- -std=$(standard) $(FLAGS) $2 \
     $(LAST_INCLUDES) 2>&1 | $(without_counts)
+standard = $(if $(filter %.c,$1),gnu11,gnu++$(if $(findstring .cxx20.,$1),20,17))
 without_counts = sed '/^[0-9]* warnings* generated\.$$/d'
 
 SHELL := bash

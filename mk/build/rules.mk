@@ -13,7 +13,7 @@
 BASE_FLAGS := -D_GNU_SOURCE -pthread -Wall -Wextra -falign-functions=64 -falign-loops=32
 flags = $(BASE_FLAGS) $(user_cflags) $(target_flags)
 # The C compiler's driver compiles C++ too, so one CC and one set of flags serve both.
-compile = $(cc) -std=$(if $(call cxx_in,$2),gnu++17,gnu11) $(flags) $($1.flags) $(no_shadow_stack)
+compile = $(cc) $(call language,$2) $(flags) $($1.flags) $(no_shadow_stack)
 link = $(cc) $(flags) $(or $($1.ldflags),$(user_ldflags)) $($1.flags) -Wl,-z,noexecstack \
     $(call objects_of,$1) $($1.inputs) $($1.libs) \
     $(if $(call cxx_in,$(call sources_of,$1)),-lstdc++) $(user_ldlibs) $(no_shadow_stack)

@@ -33,7 +33,8 @@ configure_harness() {
     cc=$CC own=$scratch/harness
     find_toolchain || die "$CC $CFLAGS cannot build a program here:
 $(cat "$answer")"
-    write_config "$WORK/harness" "$(toolchain_findings)"
+    find_cxx20
+    write_config "$WORK/harness" "$(toolchain_findings && assignments has_cxx20)"
 }
 
 choose_backends() {

@@ -57,6 +57,14 @@ find_toolchain() {
     compiler=$(head -n 1 "$answer")
 }
 
+# libstdc++'s <coroutine> is an error where the compiler has no coroutines.
+find_cxx20() {
+    has_cxx20=''
+    if [ -n "$has_cxx" ] && links c++ '-w -std=gnu++20' coroutine '' -lstdc++; then
+        has_cxx20=yes
+    fi
+}
+
 # optional USERS MACRO HEADER FUNCTION LIBRARIES: from the .mk file of a workload or a probe.
 optional() {
     if links c -w "$3" "$4" "$5" ||

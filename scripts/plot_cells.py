@@ -12,7 +12,7 @@ from styles import ALARM, FAINT, INK, MUTED, style_of
 
 BAND = 5.0  # half its height
 LEGEND = "Medians, with 95% intervals as bands, on a log axis. Further left is faster."
-BASELINES = " Grey diamonds are baselines, which do not use the coroutine interface."
+BASELINES = " Diamonds are baselines and rivals, which do not use the coroutine interface."
 
 
 def ladder(run: Run) -> Sheet:

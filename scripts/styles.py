@@ -32,10 +32,10 @@ class Style:
 
 
 def style_of(run: Run, name: str) -> Style:
-    """Baselines are grey diamonds. A variant is hollow and dashed."""
+    """Baselines are diamonds, grey unless they give a colour. A variant is hollow and dashed."""
     strategy = run.strategies.get(name, Strategy())
     if strategy.baseline:
-        return Style(MUTED, "D", ":")
+        return Style(strategy.colour or MUTED, "D", ":")
     colour, marker = _from_hash(name.rpartition("-")[0] if strategy.variant else name)
     return Style(strategy.colour or colour, strategy.marker or marker,
                  "--" if strategy.variant else "-", strategy.variant)

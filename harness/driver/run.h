@@ -24,6 +24,7 @@ typedef enum { STATUS_OK, STATUS_NA, STATUS_SKIPPED, STATUS_FAILED } status;
 /* What a strategy stands for in the report. docs/protocol.md says what each is used for. */
 #define ROLE_CALL "call"
 #define ROLE_THREADS "threads"
+#define ROLE_COROUTINES "coroutines"
 
 /* A backend or a baseline: a row of the tables. */
 typedef struct {

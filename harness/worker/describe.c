@@ -47,7 +47,8 @@ const workload *find_case(const char *name, const workload_case **params) {
 /* "ok", or the status with which `c` cannot enter the case and then *reason. */
 static const char *availability(const contender *c, const workload_case *params,
                                 const char **reason) {
-    const char *lack = c->name ? NULL : lack_of(params->needs & ~c->capabilities);
+    bool has_coroutines = !c->name || same(c->role, "coroutines");
+    const char *lack = has_coroutines ? lack_of(params->needs & ~c->capabilities) : NULL;
     *reason = lack && params->otherwise ? params->otherwise : lack ? lack : c->impossible;
     if (*reason)
         return "n/a";
@@ -120,6 +121,7 @@ static void describe_case(const workload *w, const workload_case *params) {
         reply("about", c->about);
         reply("role", c->role);
         reply("limits", c->limits);
+        reply("colour", c->colour);
         if (c->name)
             reply_capabilities("offers", c->capabilities);
         reply("status", availability(c, params, &reason));

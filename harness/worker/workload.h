@@ -65,13 +65,14 @@ typedef struct workload {
 typedef struct contender {
     const char *workload;
     const char *name, *about; /* a baseline's */
-    const char *role;         /* a baseline's: "call" or "threads". See docs/protocol.md */
+    const char *role;         /* a baseline's: "call", "threads" or "coroutines" (docs/protocol.md) */
     /* Sets up, does j->count units between clock_start and clock_stop, and returns the answer. */
     uintptr_t (*run)(const job *j);
     const char *impossible; /* instead of `run`: why this strategy cannot */
     const char *missing;    /* instead of `run`: what to install */
     unsigned capabilities, cpus;
     const char *limits; /* a baseline's: what someone who picks it gives up */
+    const char *colour; /* a baseline's: its colour in the plots, as six hexadecimal digits */
     struct contender *next;
 } contender;
 

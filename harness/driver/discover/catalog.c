@@ -94,6 +94,11 @@ static strategy *baseline_of(run *r, const record *entry) {
                                         .about = field_or(entry, "about", "")));
     s->role = field_or(entry, "role", s->role);
     s->limits = field_or(entry, "limits", s->limits);
+    const char *colour = field(entry, "colour");
+    if (colour && (strlen(colour) != 6 || colour[strspn(colour, "0123456789abcdefABCDEF")]))
+        die("%s has the colour %s, which is not six hexadecimal digits", name, colour);
+    if (colour)
+        s->style = WORDS(colour);
     s->capabilities |= capabilities_named(field_words(entry, "offers"));
     return s;
 }

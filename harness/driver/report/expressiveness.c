@@ -10,6 +10,10 @@ static const char *ability(const cell *one) {
                                       : status_name(one->status);
 }
 
+static bool has_coroutines(const strategy *s) {
+    return !s->baseline || same(s->role, ROLE_COROUTINES);
+}
+
 /* Strategies that fared alike in every row share a column. */
 void compose_expressiveness(run *r) {
     case_list cases = {0};
@@ -23,10 +27,10 @@ void compose_expressiveness(run *r) {
     remarks alike = {0};
     strategy_list order = ranked(r, cases);
     LIST_FOR_EACH (s, order) {
-        words answers = WORDS(s->baseline ? "baseline" : "backend");
+        words answers = WORDS(has_coroutines(s) ? "coroutines" : "calls");
         LIST_FOR_EACH (c, cases)
             LIST_ADD(answers, ability(find_cell(c, s->name)));
-        if (!s->baseline || same(s->role, ROLE_CALL))
+        if (has_coroutines(s) || same(s->role, ROLE_CALL))
             add_remark(&alike, join(answers, ","), s->name);
     }
     LIST_ADD(t->columns, "it can");
@@ -39,7 +43,7 @@ void compose_expressiveness(run *r) {
     }
     table_add_row(t, WORDS("yield, and leave the consumer in charge"));
     LIST_FOR_EACH (group, alike)
-        table_add(t, find_strategy(r, group->names.items[0])->baseline ? "no" : "yes");
+        table_add(t, has_coroutines(find_strategy(r, group->names.items[0])) ? "yes" : "no");
     LIST_FOR_EACH (c, cases) {
         table_add_row(t, WORDS(format("%s (%s)", c->expresses, c->name)));
         LIST_FOR_EACH (group, alike) {

@@ -14,11 +14,25 @@ static void add_strategy_table(run *r) {
     }
 }
 
+/* Why a rival with coroutines of its own was timed nowhere, if this machine is the cause. */
+static const char *why_rival_is_absent(const run *r, const strategy *s) {
+    const char *reason = NULL;
+    LIST_FOR_EACH (c, r->cases) {
+        const cell *one = find_cell(c, s->name);
+        if (one && one->status == STATUS_SKIPPED)
+            reason = reason ? reason : one->reason;
+        else if (one && one->status != STATUS_NA)
+            return NULL;
+    }
+    return s->baseline && same(s->role, ROLE_COROUTINES) ? reason : NULL;
+}
+
 static void list_left_out(run *r) {
     LIST_ADD_ALL(r->left_out, sources_left_out(r));
     LIST_FOR_EACH (b, r->strategies) {
-        if (b->status == STATUS_SKIPPED)
-            LIST_ADD(r->left_out, format("%s: %s.", b->name, b->reason));
+        const char *absence = b->status == STATUS_SKIPPED ? b->reason : why_rival_is_absent(r, b);
+        if (absence)
+            LIST_ADD(r->left_out, format("%s: %s.", b->name, absence));
         else if (b->status == STATUS_FAILED)
             LIST_ADD(r->warnings, format("%s failed, and was not timed: %s.", b->name, b->reason));
         else if (b->emulator && r->cases.count)

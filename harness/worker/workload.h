@@ -65,7 +65,7 @@ typedef struct workload {
 typedef struct contender {
     const char *workload;
     const char *name, *about; /* a baseline's */
-    const char *role;         /* a baseline's: "call", "threads" or "coroutines" (docs/protocol.md) */
+    const char *role;         /* a baseline's: see docs/protocol.md */
     /* Sets up, does j->count units between clock_start and clock_stop, and returns the answer. */
     uintptr_t (*run)(const job *j);
     const char *impossible; /* instead of `run`: why this strategy cannot */

@@ -27,7 +27,7 @@ static inline void let_malloc_keep_memory(void) {
 static uintptr_t time_bursts(const job *j) {
     size_t size = j->pass;
     bool large = j->params->flags & CASE_LARGE;
-    task *tasks = job_allocate(size, sizeof(task));
+    task *tasks = (task *)job_allocate(size, sizeof(task));
     uintptr_t answer = 0;
     let_malloc_keep_memory();
     if (!large)

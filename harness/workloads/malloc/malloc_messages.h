@@ -5,7 +5,7 @@
 
 /* Writes both ends, as a producer that fills its message would. */
 static inline uintptr_t *new_message(size_t bytes, uintptr_t number) {
-    uintptr_t *message = malloc(bytes);
+    uintptr_t *message = (uintptr_t *)malloc(bytes);
     if (!message)
         job_cannot_make(ENOMEM);
     message[0] = bytes / sizeof *message - 1;

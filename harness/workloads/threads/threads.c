@@ -1,64 +1,14 @@
-/* Times are of the wall clock over all threads' units, so perfect scaling divides them. */
 #include "threads.h"
 #include "contender.h"
 #include "scheduler.h"
 
-#include <sched.h>
 #include <stdlib.h>
-
-typedef struct {
-    uintptr_t (*work)(void *arg);
-    void *arg;
-    size_t threads, joined, ready, finished;
-    uintptr_t answer;
-} crew;
-
-/* Spins, since waking a sleeping CPU takes as long as thousands of units. */
-static void await_count(const size_t *counter, size_t count) {
-    while (__atomic_load_n(counter, __ATOMIC_ACQUIRE) < count)
-        sched_yield();
-}
-
-static void do_share(crew *c) {
-    __atomic_add_fetch(&c->ready, 1, __ATOMIC_RELEASE);
-    await_count(&c->ready, c->threads);
-    __atomic_add_fetch(&c->answer, c->work(c->arg), __ATOMIC_RELAXED);
-    __atomic_add_fetch(&c->finished, 1, __ATOMIC_RELEASE);
-}
 
 /* A thread's first coroutine sets the thread up, which is not to be timed. */
 static void warm_up(void) {
     coro *first = make(count_up, NULL, NULL);
     coro_resume(first, NULL);
     coro_free(first);
-}
-
-static void *crew_member(void *arg) {
-    crew *c = arg;
-    pin_to_cpu(__atomic_add_fetch(&c->joined, 1, __ATOMIC_RELAXED));
-    warm_up();
-    do_share(c);
-    return NULL;
-}
-
-static uintptr_t time_crew(crew c) {
-    pthread_t *others = job_allocate(c.threads, sizeof *others);
-    for (size_t i = 1; i < c.threads; i++) {
-        job_check_room(i, c.threads);
-        int error = pthread_create(&others[i], NULL, crew_member, &c);
-        if (error)
-            job_cannot_make(error);
-    }
-    warm_up();
-    await_count(&c.ready, c.threads - 1);
-    clock_start();
-    do_share(&c);
-    await_count(&c.finished, c.threads);
-    clock_stop();
-    for (size_t i = 1; i < c.threads; i++)
-        pthread_join(others[i], NULL);
-    free(others);
-    return c.answer;
 }
 
 /* Makes and frees as well as switches, since a shared pool is where scaling would be lost. */
@@ -98,7 +48,7 @@ static uintptr_t share_coroutines(const job *j) {
         scheduler_add(&shared, &tasks[i]);
     }
     pin_to_cpu(0);
-    uintptr_t turns = time_crew((crew){run_scheduler, &shared, .threads = thread_count(j)});
+    uintptr_t turns = time_crew(j, warm_up, run_scheduler, &shared);
     for (size_t i = 0; i < j->pass; i++) {
         turns += (uintptr_t)tasks[i].result;
         coro_free(tasks[i].coroutine);
@@ -110,8 +60,7 @@ static uintptr_t share_coroutines(const job *j) {
 static uintptr_t run(const job *j) {
     if (j->params->kind == SHARED)
         return share_coroutines(j);
-    return time_crew(
-        (crew){use_own_coroutines, (void *)(j->count / j->pass), .threads = thread_count(j)});
+    return time_crew(j, warm_up, use_own_coroutines, (void *)(j->count / j->pass));
 }
 
 CONTENDER(.workload = "threads", .run = run);

@@ -1,0 +1,30 @@
+#include "cxx20/rival.h"
+
+#ifdef __cplusplus
+#include "ring.h"
+
+using cxx20::generator;
+
+static generator count_from(uintptr_t count) {
+    for (;; count++)
+        co_yield count;
+}
+
+static inline uintptr_t resume(void **turn) {
+    return generator::resume(*turn);
+}
+
+static uintptr_t run(const job *j) {
+    const ring *r = (const ring *)j->input;
+    for (size_t member = 0; member < j->pass; member++) {
+        job_check_room(member, j->pass);
+        r->turns[r->place_of[member]] = count_from(member).release();
+    }
+    uintptr_t answer = time_laps(j, resume);
+    for (size_t member = 0; member < j->pass; member++)
+        generator::destroy(r->turns[r->place_of[member]]);
+    return answer;
+}
+#endif
+
+CXX20_BASELINE(.workload = "ring", CXX20_RUN(run));

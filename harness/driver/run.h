@@ -38,7 +38,7 @@ typedef struct {
     unsigned capabilities; /* of contract.h */
     status status;         /* not OK: none of its cells is timed */
     const char *reason;
-    const char *safety; /* what it fails in each situation, once the probes have run */
+    const char *safety; /* what it fails in each situation, or that it was not probed */
     words risks;        /* the probes that it failed */
 } strategy;
 

@@ -100,6 +100,9 @@ static strategy *baseline_of(run *r, const record *entry) {
     if (colour)
         s->style = WORDS(colour);
     s->capabilities |= capabilities_named(field_words(entry, "offers"));
+    /* A rival that switches must not look safer than the backends that are probed. */
+    if (s->capabilities || same(s->role, ROLE_COROUTINES))
+        s->safety = "not probed";
     return s;
 }
 

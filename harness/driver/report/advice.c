@@ -62,10 +62,9 @@ static const char *risks_of(const run *r, const strategy *s) {
 }
 
 static const char *limits_of(const run *r, const strategy *s) {
-    /* A rival that switches stacks must not look safer than the backends that were probed. */
     if (s->baseline)
         return format("%s%s", s->limits ? s->limits : "its limits are not stated",
-                      s->capabilities ? "; not probed" : "");
+                      s->safety ? format("; %s", s->safety) : "");
     /* Thread-locals of one's own are a trait. */
     unsigned has = s->capabilities | CORO_SAME_THREAD | seen_to_hold(r, s);
     words limits = lacks_of(CORO_EVERYTHING & ~has);

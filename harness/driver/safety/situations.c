@@ -144,6 +144,10 @@ static void add_note(table *t, const char *lead, remarks all, words probed) {
 
 static void add_notes(const run *r, table *t, words probed) {
     words unprobed = backends_that(r, false);
+    LIST_FOR_EACH (c, r->cases)
+        LIST_FOR_EACH (one, c->cells)
+            if (one->strategy->baseline && one->strategy->safety && one->status == STATUS_OK)
+                add_once(&unprobed, one->strategy->name);
     if (unprobed.count)
         LIST_ADD(t->notes,
                  format("Not probed, and so not among \"all\": %s.", join(unprobed, ", ")));

@@ -61,6 +61,10 @@ bool coro_defer(coro *c, void (*cleanup)(void *arg), void *arg);
 /* The memory that c's stack may use; {NULL, 0} where there is none or the backend cannot tell. */
 coro_bounds coro_stack_bounds(const coro *c);
 
+/* The deepest that `c` has gone, in bytes, rounded up to a page boundary; 0 if the backend cannot
+   tell. A program that contains a call pays a system call in each coro_new. */
+CORO_INLINE size_t coro_stack_used(const coro *c);
+
 /* Gives every idle stack back to the system. */
 void coro_trim(void);
 
@@ -71,6 +75,7 @@ coro *coro_resume_claim(coro *c) CORO_SAME_BUILD(coro_resume_claim);
 coro_step coro_resume_finish(coro *c, void *value);
 __attribute__((noreturn, cold)) void coro_refuse_self(void) CORO_SAME_BUILD(coro_refuse_self);
 void coro_ask_resumer_to_transfer(coro *self, coro *to);
+size_t coro_measure_stack(const coro *c);
 
 #ifdef __cplusplus
 }
@@ -117,6 +122,16 @@ CORO_INLINE void *coro_transfer(coro *self, coro *to, void *value) {
     }
     coro_ask_resumer_to_transfer(self, to);
     return coro_switch_out(self, value);
+}
+
+/* Stacks must be clean from the first coro_new on. So each call that is compiled brings a
+   constructor, and a program with none pays nothing. */
+CORO_INLINE size_t coro_stack_used(const coro *c) {
+    __asm__(".pushsection .init_array.00101, \"aw\", %%init_array\n"
+            ".balign " CORO_QUOTE_VALUE(__SIZEOF_POINTER__) "\n"
+                                                            ".dc.a coro_start_measuring_stacks\n"
+                                                            ".popsection" ::);
+    return coro_measure_stack(c);
 }
 
 #include "core/iterate.h"

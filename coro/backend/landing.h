@@ -12,11 +12,12 @@
 
 #define CORO_BACKEND_REDIRECTS
 
-/* On x86 the alignment is also worth a fifth of a round trip. */
+/* On x86 the alignment is also worth a fifth of a round trip. The nop is never run. A debugger
+   looks up the byte before the landing, whose unwind rules must be the function's own. */
 #ifdef __aarch64__
-#define CORO_LANDING_ALIGNMENT ".p2align 3\n"
+#define CORO_LANDING_ALIGNMENT "nop\n .p2align 3\n"
 #else
-#define CORO_LANDING_ALIGNMENT ".p2align 5\n"
+#define CORO_LANDING_ALIGNMENT "nop\n .p2align 5\n"
 #endif
 
 #if defined __EXCEPTIONS || defined CORO_SANITIZED

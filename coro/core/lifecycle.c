@@ -19,12 +19,13 @@ static int check_options(const coro_options *options) {
 
 CORO_INLINE coro *make(coro_thread *here, coro *c, coro_bounds stack, coro_body *body, void *arg,
                        const coro_options *options) {
+    uintptr_t serial = here->serial; /* a load between the stores would keep them from merging */
     c->cleanups = NULL;
-    coro_set_maker(c, here->serial);
+    coro_set_maker(c, serial);
     coro_set_migrates(c, options->migrates);
     coro_start_fp_mode(c, options->own_fp_mode);
     c->state = options->migrates ? CORO_STATE_MIGRANT
-                                 : here->serial | (coro_owns_fp_mode(c) ? CORO_TAG_OWNED_MORE : 0);
+                                 : serial | (coro_owns_fp_mode(c) ? CORO_TAG_OWNED_MORE : 0);
     int error = coro_family_make(c, body, arg, stack);
     if (error) {
         coro_block_give(c);

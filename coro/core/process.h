@@ -5,6 +5,7 @@
 #include "../stack/heap.h"
 #include "../stack/overflow.h"
 #include "../stack/pool.h"
+#include "../tools/debugger.h"
 #include "runtime.h"
 #include "thread.h"
 
@@ -18,7 +19,8 @@ typedef struct coro_enrolment {
 } coro_enrolment;
 
 typedef struct {
-    pthread_mutex_t lock; /* all zeros is unlocked, in glibc and in musl */
+    const coro_fact *layout; /* first, where a debugger looks for it */
+    pthread_mutex_t lock;    /* all zeros is unlocked, in glibc and in musl */
     pthread_once_t set_up;
     pthread_key_t exit_key;
     int exit_key_error;

@@ -76,6 +76,7 @@ static void in_child(void) {
 }
 
 static void set_up_process(void) {
+    coro_process.layout = coro_layout;
     coro_process.exit_key_error = pthread_key_create(&coro_process.exit_key, at_thread_exit);
     pthread_atfork(before_fork, after_fork, in_child);
 }

@@ -45,6 +45,11 @@ struct __attribute__((aligned(CORO_STATE_TAGS + 1))) coro {
 #endif
 #ifdef CORO_SWAPS_FP_MODE
     bool owns_fp_mode;
+#endif
+#ifndef CORO_BACKEND_RUNS_BODY
+    bool started, unused; /* one store clears four flags, and three would take two */
+#endif
+#ifdef CORO_SWAPS_FP_MODE
     coro_fp_mode fp_mode, resumers_fp_mode;
 #endif
 #ifdef CORO_HAS_FIBER

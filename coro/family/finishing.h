@@ -5,7 +5,8 @@
     coro_body *body;                                                                               \
     void *arg;                                                                                     \
     uintptr_t resumer_serial;                                                                      \
-    void *after_body; /* a jmp_buf in coro_context_main */
+    size_t stack_used; /* see stack/used.c */                                                      \
+    void *after_body;  /* a jmp_buf in coro_context_main */
 
 #include "launch.h"
 #include "tracking.h"

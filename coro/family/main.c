@@ -1,5 +1,6 @@
 /* The start and the end of a body, in each family. */
 #include "../coro.h"
+#include "../stack/used.h"
 
 #include <setjmp.h>
 
@@ -17,7 +18,7 @@ CORO_INLINE void *run_body(coro *self) {
     CATCH_ABANDONING();
     coro_body *body = self->body;
     void *arg = self->arg;
-    __atomic_store_n(&self->body, NULL, __ATOMIC_RELAXED);
+    __atomic_store_n(&self->started, true, __ATOMIC_RELAXED);
     if (!CORO_JUMPS_TO_MAIN)
         self->arg = (void *)coro_stack_pointer();
     CORO_FIBER(entered, self);
@@ -48,10 +49,12 @@ void coro_context_main(coro_context *context) {
     jmp_buf after_body;
     self->after_body = &after_body;
     if (CORO_HAS(CORO_KERNEL_THREAD)) {
+        coro_measure_thread_from_here(self);
         pthread_cleanup_push(on_thread_exit, self);
         if (!_setjmp(after_body))
             self->value = run_body(self);
         pthread_cleanup_pop(false);
+        coro_measure_thread_at_end(self);
         coro_wipe_dead_frames(coro_bounds_of(self).low); /* the C library reuses the stack */
     } else if (!_setjmp(after_body)) {
         self->value = run_body(self);

@@ -1,7 +1,7 @@
 #include "../core/process.h"
 #include "../coro.h"
 #include "../tools/valgrind.h"
-#include "pages.h"
+#include "chunk.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -14,7 +14,6 @@
 #endif
 
 enum {
-    MOST_SLOTS = 32,
     CHUNK_BYTES = 8 << 20,
     /* Tops at one page offset would fight over a few cache sets. The rest of the top page is left
        for the first frames, so a shallow coroutine touches one page. */
@@ -26,18 +25,7 @@ enum {
     UNWINDERS_ROOM = 16 << 10,
 };
 
-typedef struct coro_chunk {
-    uintptr_t hidden_base; /* negated, so that a leak checker sees no pointer; 0 while unused */
-    size_t stride, size;
-    unsigned slots, size_class;
-    uint32_t vacant, guarded; /* a bit per slot */
-    bool mapped_guards, on_heap;
-    coro_locking locking;
-    unsigned valgrind_ids[MOST_SLOTS];
-    struct coro_chunk *next;    /* among those with a vacant slot, or among the unused records */
-    struct coro_chunk **link;   /* what points here, among those with a vacant slot */
-    struct coro_chunk *earlier; /* in every_record */
-} chunk;
+typedef coro_chunk chunk;
 
 #define chunks coro_process.chunks
 
@@ -50,7 +38,7 @@ static void set_base(chunk *c, const char *base) {
 }
 
 static uint32_t all_slots(const chunk *c) {
-    return UINT32_MAX >> (MOST_SLOTS - c->slots);
+    return UINT32_MAX >> (CORO_MOST_SLOTS - c->slots);
 }
 
 static void list_vacancy(chunk *c) {
@@ -79,7 +67,7 @@ static chunk *unused_record(void) {
 static unsigned slots_wanted(unsigned size_class, size_t stride) {
     size_t slots = chunks.slots[size_class], fit = CHUNK_BYTES / stride;
     slots = slots > fit ? fit : slots;
-    return slots > MOST_SLOTS ? MOST_SLOTS : slots ? (unsigned)slots : 1;
+    return slots > CORO_MOST_SLOTS ? CORO_MOST_SLOTS : slots ? (unsigned)slots : 1;
 }
 
 static chunk *map_chunk(unsigned size_class, bool on_heap) {
@@ -185,6 +173,7 @@ static coro_stack *take_slot(chunk *c) {
     coro_valgrind_reuse(low, c->stride - CORO_GUARD_SIZE);
     coro_stack *stack = (coro_stack *)(start + c->stride - lines_down * CORO_CACHE_LINE) - 1;
     *stack = (coro_stack){.low = low, .chunk = c, .size_class = (uint8_t)c->size_class};
+    c->record_to_end[slot] = (uint16_t)(start + c->stride - (char *)stack);
     c->valgrind_ids[slot] = coro_valgrind_register(low, (char *)stack);
     return stack;
 }
@@ -248,13 +237,15 @@ void coro_stacks_unmap(coro_stack *const *stacks, size_t count) {
     errno = callers_errno;
 }
 
-uintptr_t coro_stack_guard_around(uintptr_t address) {
+const coro_stack *coro_stack_guarded_at(uintptr_t address) {
     for (chunk *c = __atomic_load_n(&chunks.every_record, __ATOMIC_ACQUIRE); c; c = c->earlier) {
         uintptr_t base = (uintptr_t)base_of(c);
         if (base && address - base < c->slots * c->stride) {
-            uintptr_t into_slot = (address - base) % c->stride;
-            return into_slot < CORO_GUARD_SIZE ? address - into_slot : 0;
+            size_t slot = (address - base) / c->stride;
+            if ((address - base) % c->stride >= CORO_GUARD_SIZE || c->vacant >> slot & 1)
+                return NULL;
+            return (coro_stack *)(base + (slot + 1) * c->stride - c->record_to_end[slot]);
         }
     }
-    return 0;
+    return NULL;
 }

@@ -10,12 +10,20 @@ enum {
     CORO_SIZE_CLASSES = 17, /* powers of two from 16 KiB to 1 GiB */
 };
 
+/* What a stack is for. */
+enum {
+    CORO_STACK_BORROWED, /* by a signal handler or a backend: it has no control block */
+    CORO_STACK_POOLED,
+    CORO_STACK_MEASURED, /* pooled, and cleaned for each coroutine */
+};
+
 /* Sits at the top of the stack that it describes:
        low addresses [ guard | stack, growing down | coro_stack | stagger ] high addresses */
 typedef struct coro_stack {
     char *low;
     struct coro_chunk *chunk;
     uint8_t size_class;
+    uint8_t use;
     uint16_t kib;   /* resident, when the pool measured it */
     uint32_t epoch; /* in which it was measured; 0 if never */
 } coro_stack;
@@ -60,8 +68,8 @@ void coro_stacks_unmap(coro_stack *const *stacks, size_t count);
 
 /* These are safe in a signal handler. */
 
-/* The start of the guard that holds the address, or 0. */
-uintptr_t coro_stack_guard_around(uintptr_t address);
+/* The stack whose guard holds the address, or NULL. */
+const coro_stack *coro_stack_guarded_at(uintptr_t address);
 bool coro_is_unreadable(uintptr_t address);
 
 #endif

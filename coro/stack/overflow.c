@@ -1,6 +1,6 @@
 #include "../arch/signal_context.h"
-#include "../core/process.h"
-#include "../coro.h"
+#include "../backend/storage.h"
+#include "../tools/function_name.h"
 
 #include <errno.h>
 #include <string.h>
@@ -15,27 +15,54 @@ enum {
 
 #define watch coro_process.overflow
 
-static const char of_coroutine[] = "coro: stack overflow in a coroutine: raise its stack_size\n";
-static const char of_thread[] = "coro: stack overflow in a thread: coroutines without a stack run "
-                                "and nest on their thread's\n";
+static void say(const char *text) {
+    (void)!write(STDERR_FILENO, text, strlen(text));
+}
+
+void coro_report_overflow(coro_body *body, size_t stack_size) {
+    coro_line line = {0};
+    bool in_kib = stack_size % 1024 == 0;
+    coro_line_add(&line, "coro: stack overflow in a coroutine: raise its stack_size, now ");
+    coro_line_add_number(&line, in_kib ? stack_size / 1024 : stack_size, 10);
+    coro_line_add(&line, in_kib ? " KiB" : " bytes");
+    if (body) {
+        coro_line_add(&line, "; its body is ");
+        coro_line_add_function(&line, (uintptr_t)body);
+    }
+    coro_line_write(&line);
+}
+
+static void report_stack(const coro_stack *stack) {
+#ifdef CORO_BACKEND_POOLED_STACK
+    if (stack->use == CORO_STACK_BORROWED) {
+        say("coro: stack overflow in a signal handler\n");
+        return;
+    }
+    coro_body *body = ((const coro *)((const char *)stack - CORO_BLOCK_SIZE))->body;
+#else
+    coro_body *body = NULL;
+#endif
+    coro_report_overflow(body, coro_class_size(stack->size_class));
+}
 
 /* An overflow is a fault at the stack pointer. Any other access to a guard is a stray pointer. */
-static const char *overflow_message(const siginfo_t *info, const ucontext_t *context) {
+static void report_if_overflow(const siginfo_t *info, const ucontext_t *context) {
     uintptr_t sp = coro_interrupted_stack_pointer(context), address = (uintptr_t)info->si_addr;
-    if (info->si_code == SI_KERNEL) /* another signal's frame did not fit: there is no address */
-        return !coro_is_protection_fault(context) &&
-                       coro_stack_guard_around(sp - LARGEST_SIGNAL_FRAME)
-                   ? of_coroutine
-                   : NULL;
-    if (info->si_code <= 0 || address + REACH_BELOW_SP < sp)
-        return NULL;
-    uintptr_t guard = coro_stack_guard_around(address);
-    if (guard)
-        return sp >= guard ? of_coroutine : NULL;
-    if (CORO_HAS(CORO_STACK) || !coro_here()->enrolment)
-        return NULL;
-    return address < sp || (address - sp < CORO_GUARD_SIZE && coro_is_unreadable(sp)) ? of_thread
-                                                                                      : NULL;
+    const coro_stack *stack;
+    if (info->si_code == SI_KERNEL) { /* another signal's frame did not fit: there is no address */
+        if (!coro_is_protection_fault(context) &&
+            (stack = coro_stack_guarded_at(sp - LARGEST_SIGNAL_FRAME)))
+            report_stack(stack);
+    } else if (info->si_code <= 0 || address + REACH_BELOW_SP < sp) {
+        return;
+    } else if ((stack = coro_stack_guarded_at(address))) {
+        if (sp >= (uintptr_t)stack->low - CORO_GUARD_SIZE)
+            report_stack(stack);
+    } else if (!CORO_HAS(CORO_STACK) && coro_here()->enrolment &&
+               (address < sp || (address - sp < CORO_GUARD_SIZE && coro_is_unreadable(sp)))) {
+        say("coro: stack overflow in a thread: coroutines without a stack run and nest on their "
+            "thread's\n");
+    }
 }
 
 /* The core must show the fault, not us. One that has an address happens again when we return. */
@@ -48,9 +75,7 @@ static void die_by_default(siginfo_t *info) {
 
 static void on_fault(int number, siginfo_t *info, void *context) {
     int interrupted_errno = errno;
-    const char *message = overflow_message(info, context);
-    if (message)
-        (void)!write(STDERR_FILENO, message, strlen(message));
+    report_if_overflow(info, context);
     errno = interrupted_errno;
 
     const struct sigaction *earlier = &watch.earlier;

@@ -16,4 +16,7 @@ typedef struct {
 int coro_overflow_watch_thread(coro_stack **signal_stack);
 void coro_overflow_unwatch_thread(coro_stack *signal_stack);
 
+/* Prints the line. `body` is NULL where the backend keeps none. Safe in a signal handler. */
+void coro_report_overflow(coro_body *body, size_t stack_size);
+
 #endif

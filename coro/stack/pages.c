@@ -44,11 +44,17 @@ static char *map_unlocked(size_t size) {
     return NULL;
 }
 
+/* A huge page would make ten untouched stacks resident. Failure means there are none. */
+void coro_pages_keep_small(char *start, const char *end) {
+    int callers_errno = errno;
+    madvise(start, (size_t)(end - start), MADV_NOHUGEPAGE);
+    errno = callers_errno;
+}
+
 char *coro_pages_map(size_t size, coro_locking locking) {
     char *start = locking ? map_unlocked(size) : map(size);
-    /* A huge page would make ten untouched stacks resident. Failure means there are none. */
     if (start)
-        madvise(start, size, MADV_NOHUGEPAGE);
+        coro_pages_keep_small(start, start + size);
     return start;
 }
 

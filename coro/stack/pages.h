@@ -13,6 +13,7 @@ coro_locking coro_pages_locking(void);
 
 /* Memory for stacks, or NULL. It starts unlocked, whatever the program has asked. */
 char *coro_pages_map(size_t size, coro_locking locking);
+void coro_pages_keep_small(char *start, const char *end);
 bool coro_pages_lock(const char *start, size_t size, coro_locking locking);
 
 /* In bytes. `start` is the start of a page. */

@@ -1,8 +1,8 @@
 /* The threads' caches. Nobody measures the stacks in them, so each counts as wholly resident. */
-#include "../core/process.h"
-#include "../coro.h"
+#include "../backend/storage.h"
 #include "../tools/leak_checkers.h"
 #include "idle.h"
+#include "touched.h"
 
 #include <errno.h>
 #include <string.h>
@@ -122,7 +122,7 @@ __attribute__((noinline)) static void set_limit(coro_thread_caches *caches, unsi
 /* The calling thread's cache, or NULL if it has no room for this size. */
 static inline coro_stack_cache *own_cache(unsigned size_class) {
     coro_enrolment *own = coro_here()->enrolment;
-    if (!own)
+    if (!own || pool.is_measuring)
         return NULL;
     coro_stack_cache *cache = own->caches.of_class[size_class];
     if (cache->limit == cache->slots || own->caches.sharing_log2 != pool.sharing_log2)
@@ -173,11 +173,19 @@ static void give(coro_stack *stack) {
     *cache->top++ = stack;
 }
 
-/* Under a leak checker nothing is recycled, so the caches stay empty and every call comes here. */
+/* Under a leak checker, and while measuring, the caches stay empty and every call comes here. */
 coro_stack *coro_stack_take_uncached(unsigned size_class) {
     coro_lock();
     coro_stack *stack = coro_checks_leaks() ? coro_checked_stack_new(size_class) : take(size_class);
+    bool is_measuring = pool.is_measuring;
     coro_unlock();
+    if (!stack)
+        return NULL;
+    if (is_measuring && stack->use != CORO_STACK_MEASURED)
+        coro_pages_keep_small(stack->low, (char *)stack);
+    if (is_measuring)
+        coro_pages_clean(stack->low, (char *)stack - CORO_BLOCK_SIZE);
+    stack->use = is_measuring ? CORO_STACK_MEASURED : CORO_STACK_POOLED;
     return stack;
 }
 
@@ -194,5 +202,12 @@ void coro_pool_trim(void) {
     coro_lock();
     empty_every_cache();
     coro_idle_release_all();
+    coro_unlock();
+}
+
+__attribute__((used)) void coro_start_measuring_stacks(void) {
+    coro_lock();
+    __atomic_store_n(&pool.is_measuring, true, __ATOMIC_RELAXED);
+    empty_every_cache();
     coro_unlock();
 }

@@ -30,12 +30,15 @@ typedef struct {
     uint32_t epoch;
     size_t faulted_at_epoch;
     uint64_t last_look;
+    bool is_measuring; /* the program asks how deep its coroutines go */
 } coro_stack_pool;
 
 /* NULL when there is no guarded stack to be had. */
 coro_stack *coro_stack_take_uncached(unsigned size_class);
 void coro_stack_give_uncached(coro_stack *stack);
 void coro_pool_trim(void);
+/* From now on, each stack is cleaned before it is used. coro.h makes this a constructor. */
+void coro_start_measuring_stacks(void);
 
 /* With the process's lock held. */
 void coro_pool_thread_came(coro_thread_caches *caches);

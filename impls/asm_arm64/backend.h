@@ -12,6 +12,10 @@
 
 enum { CORO_IP, CORO_SP, CORO_FP, CORO_X19, CORO_SAVED_WORDS };
 
+#define CORO_SAVED_REGISTERS                                                                       \
+    CORO_WORD(pc, CORO_IP), CORO_WORD(sp, CORO_SP), CORO_WORD(x29, CORO_FP),                       \
+        CORO_WORD(x19, CORO_X19)
+
 struct coro_context {
     void *words[CORO_SAVED_WORDS];
 };

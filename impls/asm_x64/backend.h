@@ -1,6 +1,12 @@
 /* x86-64 assembly, inlined into both sides of the switch. */
 #ifdef CORO_RETURN_SWITCH
 #include "return_switch.h"
+
+/* As return_switch.S pushes them. */
+#define CORO_SAVED_REGISTERS                                                                       \
+    CORO_BEHIND(rip, words, 6), CORO_ADDRESS_BEHIND(rsp, words, 7), CORO_BEHIND(r15, words, 0),    \
+        CORO_BEHIND(r14, words, 1), CORO_BEHIND(r13, words, 2), CORO_BEHIND(r12, words, 3),        \
+        CORO_BEHIND(rbx, words, 4), CORO_BEHIND(rbp, words, 5)
 #else
 #include "switch.h"
 

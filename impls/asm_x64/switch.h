@@ -18,6 +18,11 @@
 
 enum { CORO_IP, CORO_SP, CORO_BP, CORO_BX, CORO_SAVED_WORDS };
 
+/* For debuggers; see coro/tools/debugger.h. */
+#define CORO_SAVED_REGISTERS                                                                       \
+    CORO_WORD(rip, CORO_IP), CORO_WORD(rsp, CORO_SP), CORO_WORD(rbp, CORO_BP),                     \
+        CORO_WORD(rbx, CORO_BX)
+
 /* clang-format off */
 #define CORO_X64_SWITCH(waking, after_loading, last_step) \
     "mov 0(" waking "), %%rcx\n" \

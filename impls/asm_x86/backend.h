@@ -8,10 +8,19 @@
    ebp and esi are saved by hand: they are the frame pointer and clang's base pointer. */
 #ifdef CORO_RETURN_SWITCH
 #include "return_switch.h"
+
+/* As return_switch.S pushes them. */
+#define CORO_SAVED_REGISTERS                                                                       \
+    CORO_BEHIND(eip, words, 4), CORO_ADDRESS_BEHIND(esp, words, 5), CORO_BEHIND(edi, words, 0),    \
+        CORO_BEHIND(esi, words, 1), CORO_BEHIND(ebx, words, 2), CORO_BEHIND(ebp, words, 3)
 #else
 #include "landing.h"
 
 enum { CORO_IP, CORO_SP, CORO_BP, CORO_SI, CORO_SAVED_WORDS };
+
+#define CORO_SAVED_REGISTERS                                                                       \
+    CORO_WORD(eip, CORO_IP), CORO_WORD(esp, CORO_SP), CORO_WORD(ebp, CORO_BP),                     \
+        CORO_WORD(esi, CORO_SI)
 
 struct coro_context {
     void *words[CORO_SAVED_WORDS];

@@ -1,6 +1,8 @@
 /* Boost.Context's fcontext, the layer under its fibers and coroutines, called from C. */
 #include "fcontext.h"
 
+#include <boost/version.hpp>
+
 #define CORO_CAPABILITIES                                                                          \
     (CORO_STACK | CORO_NESTS | CORO_ADDRESSES | CORO_THREADS | CORO_MIGRATES | CORO_GUARDS |       \
      CORO_OWN_FP | CORO_SAME_THREAD | CORO_FORKS)
@@ -17,6 +19,16 @@ struct coro_context {
     fcontext own, resumer;
     fcontext *sender;
 };
+
+/* A handle points to what jump_fcontext pushed, which is Boost's own affair and has changed. */
+#if defined __x86_64__ && BOOST_VERSION >= 108100
+#define CORO_BOOST_FRAME(handle)                                                                   \
+    CORO_BEHIND(rip, handle, 8), CORO_ADDRESS_BEHIND(rsp, handle, 9), CORO_BEHIND(r12, handle, 2), \
+        CORO_BEHIND(r13, handle, 3), CORO_BEHIND(r14, handle, 4), CORO_BEHIND(r15, handle, 5),     \
+        CORO_BEHIND(rbx, handle, 6), CORO_BEHIND(rbp, handle, 7)
+#define CORO_SAVED_REGISTERS CORO_BOOST_FRAME(own)
+#define CORO_RESUMERS_REGISTERS CORO_BOOST_FRAME(resumer)
+#endif
 
 static inline coro_context *coro_boost_land(fcontext_transfer arrival) {
     coro_context *context = (coro_context *)arrival.data;

@@ -24,6 +24,8 @@
 /* Makes the control block 120 bytes, which glibc's malloc keeps in 128. */
 enum { CORO_COPY_WORDS = 9 };
 
+enum { CORO_COPY_STACK_LOG2 = 23 };
+
 /* Set in the saved stack pointer while the frames are in `large`. */
 enum { CORO_COPY_ON_HEAP = 1 };
 
@@ -49,6 +51,14 @@ typedef struct {
     coro_copy_buffer spare; /* the occupant's, kept for when it leaves again */
     struct coro_copy_owner *owner;
 } coro_copy_stack;
+
+#define CORO_BACKEND_FACTS                                                                         \
+    CORO_OFFSET("shared.occupant", coro_copy_stack, occupant),                                     \
+        CORO_OFFSET("shared.end", coro_copy_stack, frames_end),                                    \
+        CORO_OFFSET("copy.large", coro_context, frames.large.bytes),                               \
+        CORO_OFFSET("copy.small_end", coro_context, frames.small[CORO_COPY_WORDS]),                \
+        CORO_FACT("shared.size", (1 << CORO_COPY_STACK_LOG2) + CORO_GUARD_SIZE),                   \
+        CORO_FACT("copy.is_large", CORO_COPY_ON_HEAP)
 
 #ifdef __cplusplus
 extern "C" {

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { STACK_LOG2 = 23, BUCKETS = 1024 };
+enum { STACK_LOG2 = CORO_COPY_STACK_LOG2, BUCKETS = 1024 };
 #define SHARED_STACK_SIZE ((size_t)1 << STACK_LOG2) /* as much as a thread has */
 
 CORO_DEFINE_SHARED_TLS(backend, coro_copy_stack)

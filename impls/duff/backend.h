@@ -37,6 +37,13 @@ struct coro_context {
     char room[48] __attribute__((aligned(16)));
 };
 
+#define CORO_BACKEND_FACTS                                                                         \
+    CORO_OFFSET("coro.body", coro_context, first.body),                                            \
+        CORO_OFFSET("coro.started", coro_context, first.point),                                    \
+        CORO_OFFSET("frames.top", coro_context, top),                                              \
+        CORO_OFFSET("frame.caller", coro_frame, caller),                                           \
+        CORO_OFFSET("frame.body", coro_frame, body), CORO_OFFSET("frame.arg", coro_frame, arg)
+
 #ifdef __cplusplus
 extern "C" {
 #endif

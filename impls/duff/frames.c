@@ -26,8 +26,10 @@ void coro_duff_grow(coro_context *context, size_t size) {
         current ? current->used_before + (size_t)(context->next - (char *)(current + 1)) : 0;
     if (!*link || capacity(*link) < size) {
         free_from(*link);
-        if (used + size > context->budget)
-            coro_fatal("stack overflow in a coroutine: raise its stack_size");
+        if (used + size > context->budget) {
+            coro_report_overflow(context->first.body, context->budget);
+            abort();
+        }
         size_t wanted = current ? 2 * capacity(current) : FIRST_SEGMENT;
         size_t left = context->budget - used;
         wanted = wanted < size ? size : wanted > left ? left : wanted;

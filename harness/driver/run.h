@@ -66,12 +66,14 @@ typedef struct bench_case {
     const char *name;   /* "ring/100" */
     const char *family; /* "ring" */
     const char *about, *unit, *note;
-    const char *memory_unit; /* what `bytes` is per, or NULL */
-    const char *expresses;   /* the thing that being able to run it shows, or NULL */
-    const char *serves;      /* a need for which its fastest strategies are named, or NULL */
-    unsigned needs;          /* the capabilities that it asks of a backend */
-    const char *series;      /* cases that differ only in size, or NULL */
+    const char *memory_unit;   /* what `bytes` is per, or NULL */
+    const char *expresses;     /* the thing that being able to run it shows, or NULL */
+    const char *serves;        /* a need for which its fastest strategies are named, or NULL */
+    unsigned needs;            /* the capabilities that it asks of a backend */
+    const char *series;        /* cases that differ only in size, or NULL */
+    const char *like_for_like; /* what the family's headline case leaves out, or NULL */
     double size, order;
+    double least, most, large_from; /* of a pattern's sizes */
     bool is_default, is_headline, is_sweep, is_mark, warms_up, is_large, reads_file;
 
     /* Of its input, once that has been inspected. */
@@ -140,6 +142,7 @@ typedef struct run {
     program_list programs;
     strategy_list strategies;
     case_list cases;
+    case_list patterns; /* such as ring/N, of which the options may name any size */
     LIST(probe) probes;
     struct probe_plan *probe_plan;
     LIST(finding) findings;

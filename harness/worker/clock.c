@@ -10,7 +10,7 @@ double planted_slowdown;
 static reading taken;
 static int64_t wall_at_start, cpu_at_start;
 static long switches_at_start;
-static bool started, stopped, measuring_memory;
+static bool running, stopped, measuring_memory;
 
 static int64_t nanoseconds(clockid_t clock) {
     struct timespec now;
@@ -25,33 +25,58 @@ static long context_switches(void) {
 }
 
 /* The wall clock is innermost, since the others are system calls. */
-void clock_start(void) {
-    started = true;
+void clock_resume(bool was_running) {
+    if (!was_running)
+        return;
+    running = true;
     switches_at_start = context_switches();
     cpu_at_start = nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
     wall_at_start = nanoseconds(CLOCK_MONOTONIC);
 }
 
-void clock_stop(void) {
+bool clock_pause(void) {
+    if (!running)
+        return false;
     if (planted_slowdown > 0) {
         int64_t now = nanoseconds(CLOCK_MONOTONIC);
         int64_t until = now + (int64_t)((double)(now - wall_at_start) * planted_slowdown);
         while (nanoseconds(CLOCK_MONOTONIC) < until)
             continue;
     }
-    taken.ns = (uint64_t)(nanoseconds(CLOCK_MONOTONIC) - wall_at_start);
-    taken.cpu_ns = (uint64_t)(nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start);
-    taken.context_switches = (uint64_t)(context_switches() - switches_at_start);
+    taken.ns += (uint64_t)(nanoseconds(CLOCK_MONOTONIC) - wall_at_start);
+    taken.cpu_ns += (uint64_t)(nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_at_start);
+    taken.context_switches += (uint64_t)(context_switches() - switches_at_start);
+    running = false;
+    return true;
+}
+
+void clock_start(void) {
+    taken.ns = taken.cpu_ns = taken.context_switches = 0;
+    clock_resume(true);
+}
+
+void clock_stop(void) {
+    stopped = clock_pause();
     if (measuring_memory)
         taken.bytes += memory_in_use();
-    stopped = started;
+}
+
+/* Data that only the last level of cache can hold takes about a dozen passes to settle there, and
+   no amount of waiting helps. What is too large or too slow for so many passes gains little. */
+bool is_still_cold(size_t passes) {
+    enum { ENOUGH_PASSES = 16, ENOUGH_NS = 50000000 };
+    static int64_t began;
+    int64_t now = nanoseconds(CLOCK_MONOTONIC);
+    if (!passes)
+        began = now;
+    return passes < ENOUGH_PASSES && now - began < ENOUGH_NS;
 }
 
 reading run_timed(const contender *c, const job *j, bool with_memory) {
     if (j->indivisible && j->count % j->pass)
         job_fail("a count of %zu is not whole passes of %zu", j->count, j->pass);
     taken = (reading){0};
-    started = stopped = false;
+    running = stopped = false;
     measuring_memory = with_memory;
     if (with_memory) {
 #ifdef __GLIBC__

@@ -24,6 +24,11 @@ CORO_INLINE uintptr_t next_number(coro *c) {
     return (uintptr_t)coro_resume(c, NULL).value;
 }
 
+/* The same, for a loop that is shared with rivals whose handles change. */
+CORO_INLINE uintptr_t next_number_at(void **c) {
+    return next_number((coro *)*c);
+}
+
 /* A body that yields 0, 1, 2 ... */
 static inline void *count_up(coro *self, void *arg) {
     (void)arg;

@@ -1,4 +1,5 @@
 /* The workloads and contenders that were linked in, and their description for the driver. */
+#include "../protocol/pattern.h"
 #include "../protocol/reply.h"
 #include "worker.h"
 
@@ -36,11 +37,33 @@ static const char *full_name(const workload *w, const workload_case *params) {
     return name;
 }
 
+/* The case that `name` makes of a pattern, or NULL if it has another form. */
+static const workload_case *at_named_size(const workload *w, const workload_case *pattern,
+                                          const char *name) {
+    static workload_case sized;
+    unsigned long long size;
+    if (!pattern->most || !fits_pattern(name, full_name(w, pattern), &size))
+        return NULL;
+    if (size < pattern->least || size > pattern->most)
+        job_reject(OUTSIDE_PATTERN, name, full_name(w, pattern), (double)pattern->least,
+                   (double)pattern->most);
+    sized = *pattern;
+    sized.name = name + strlen(w->name) + 1;
+    sized.size = (size_t)size;
+    if (sized.large_from && size >= sized.large_from)
+        sized.flags |= CASE_LARGE;
+    return &sized;
+}
+
 const workload *find_case(const char *name, const workload_case **params) {
-    for (const workload *w = all_workloads; w; w = w->next)
+    for (const workload *w = all_workloads; w; w = w->next) {
         for (*params = w->cases; *params < w->cases + w->case_count; ++*params)
-            if (same(full_name(w, *params), name))
+            if (!(*params)->most && same(full_name(w, *params), name))
                 return w;
+        for (size_t i = 0; i < w->case_count; i++)
+            if ((*params = at_named_size(w, &w->cases[i], name)))
+                return w;
+    }
     job_fail("this worker has no case %s", name);
 }
 
@@ -68,6 +91,18 @@ const contender *find_contender(const workload *w, const workload_case *params, 
     job_fail("%s does not enter this case", name ? name : "the backend");
 }
 
+static void check_patterns(const workload *w) {
+    size_t patterns = 0;
+    for (const workload_case *one = w->cases; one < w->cases + w->case_count; one++) {
+        const char *name = full_name(w, one);
+        patterns += one->most > 0;
+        if (one->most && (name[strlen(name) - 1] != 'N' || one->least > one->most))
+            job_reject("%s has a .most, so it must end in N and have no greater .least", name);
+    }
+    if (patterns == w->case_count)
+        job_reject("the WORKLOAD %s needs a case that is not a pattern", w->name);
+}
+
 /* Each of these mistakes would otherwise leave something out of the tables without a word. */
 static void check_declarations(void) {
     for (const workload *w = all_workloads; w; w = w->next) {
@@ -75,6 +110,7 @@ static void check_declarations(void) {
             job_reject("the WORKLOAD %s needs a .name and CASES", w->name ? w->name : "");
         if (find_workload(w->name) != w)
             job_reject("two WORKLOADs are named %s", w->name);
+        check_patterns(w);
     }
     for (const contender *c = all_contenders; c; c = c->next) {
         if (!c->workload || (!c->name && !c->cpus))
@@ -91,13 +127,19 @@ static void check_declarations(void) {
 
 static void describe_case(const workload *w, const workload_case *params) {
     reply_new_record();
-    reply("case", full_name(w, params));
+    reply(params->most ? "pattern" : "case", full_name(w, params));
+    if (params->most) {
+        reply_number("least", params->least);
+        reply_number("most", params->most);
+        reply_number("large-from", params->large_from);
+    }
     reply("about", w->about);
     reply("unit", params->unit ? params->unit : w->unit);
     reply("memory-unit", w->memory_unit);
     reply("series", params->series);
     reply("expresses", params->expresses);
     reply("serves", params->serves);
+    reply("like-for-like", params->like_for_like);
     reply_capabilities("needs", params->needs);
     reply_number("size", params->size);
     if (w->order > 0)

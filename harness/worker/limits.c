@@ -180,16 +180,15 @@ static void check_mappings_late(size_t made, size_t wanted) {
 
 /* The first check is early enough for a tight limit on threads. The second is late enough that what
    is paid once, or once a chunk, no longer counts. */
-void job_check_room(size_t made, size_t wanted) {
-    enum { START = 1, FIRST_CHECK = 9, SECOND_CHECK = 513 };
+enum { START = 1, FIRST_CHECK = 9, SECOND_CHECK = 513 };
+
+static void check_early(size_t made, size_t wanted) {
     static footprint start;
-    if (made == START)
-        start = footprint_now();
-    if (made == LATE_START || made == LATE_CHECK)
-        check_mappings_late(made, wanted);
-    if (made != FIRST_CHECK && made != SECOND_CHECK)
-        return;
     footprint now = footprint_now();
+    if (made == START) {
+        start = now;
+        return;
+    }
     double to_come = (double)(wanted - made) / (double)(made - START);
     require_threads((now.threads - start.threads) * to_come);
     if (made == FIRST_CHECK && now.threads > start.threads)
@@ -206,7 +205,17 @@ void job_check_room(size_t made, size_t wanted) {
                  space > (double)UINTPTR_MAX ? "a 32-bit program" : "ulimit -v");
 }
 
+void job_check_room(size_t made, size_t wanted) {
+    bool early = made == START || made == FIRST_CHECK || made == SECOND_CHECK;
+    if (wanted <= FIRST_CHECK || !(early || made == LATE_START || made == LATE_CHECK))
+        return;
+    bool was_running = clock_pause();
+    (early ? check_early : check_mappings_late)(made, wanted);
+    clock_resume(was_running);
+}
+
 void job_check_descriptors(size_t wanted) {
+    bool was_running = clock_pause();
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
         limit.rlim_cur = limit.rlim_max;
@@ -218,15 +227,18 @@ void job_check_descriptors(size_t wanted) {
             number_in_file("/proc/sys/fs/file-max", "", INFINITY) -
                 number_in_file("/proc/sys/fs/file-nr", "", 0),
             "fs.file-max");
+    clock_resume(was_running);
 }
 
 void job_check_memory(size_t bytes) {
+    bool was_running = clock_pause();
     require_memory((double)bytes);
+    clock_resume(was_running);
 }
 
 void *job_allocate(size_t count, size_t size) {
     if (count * size >= 4 << 20)
-        require_memory((double)count * (double)size);
+        job_check_memory(count * size);
     void *memory = malloc(count * size + 1);
     if (!memory)
         job_cannot_make(ENOMEM);

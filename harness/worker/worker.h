@@ -19,6 +19,10 @@ typedef struct {
 /* For the self-check: the share of its own time that each run wastes inside the clock. */
 extern double planted_slowdown;
 
+/* Around reading the system's files. Pass what the first returns to the second. */
+bool clock_pause(void);
+void clock_resume(bool was_running);
+
 reading run_timed(const contender *c, const job *j, bool with_memory);
 
 /* Anonymous memory that is resident, and the page tables behind it. */

@@ -33,6 +33,12 @@ typedef struct {
     const char *series;    /* names the cases that differ only in size */
     const char *expresses; /* what a strategy that can run it is able to say */
     const char *serves;    /* a need for which the report names the fastest strategies */
+    /* What its workload's headline case leaves out and this one has, in a sentence. The report
+       shows the two side by side. */
+    const char *like_for_like;
+    /* With `most`, this is a pattern: its name ends in N, and the user may put any number from
+       `least` to `most` there. That is then the `size`. From `large_from` on, it is CASE_LARGE. */
+    size_t least, most, large_from;
 } workload_case;
 
 typedef struct {
@@ -112,6 +118,9 @@ void register_contender(contender *c);
 void clock_start(void);
 void clock_stop(void);
 
+/* For CASE_WARMS_UP: whether to make another untimed pass, after so many. Call it first with 0. */
+bool is_still_cold(size_t passes);
+
 /* These end the process: this machine lacks something; the user's input is bad; anything else. */
 __attribute__((noreturn, format(printf, 1, 2))) void job_skip(const char *pattern, ...);
 __attribute__((noreturn, format(printf, 1, 2))) void job_reject(const char *pattern, ...);
@@ -123,7 +132,8 @@ __attribute__((noreturn, cold)) void job_cannot_make(int error);
 void *job_allocate(size_t count, size_t size);
 
 /* Call before making each of `wanted` coroutines or threads. From what the first few took, it skips
-   the job, naming the limit, before the machine runs out of memory, threads or mappings. */
+   the job, naming the limit, before the machine runs out of memory, threads or mappings.
+   These three and job_allocate stop a running clock while they ask the system. */
 void job_check_room(size_t made, size_t wanted);
 void job_check_descriptors(size_t wanted);
 void job_check_memory(size_t bytes);

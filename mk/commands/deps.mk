@@ -2,7 +2,7 @@
 BENCH_PACKAGES := libexpat1-dev shared-mime-info python3 python3-matplotlib hyperfine g++ \
     libjemalloc2 libtcmalloc-minimal4t64|libtcmalloc-minimal4 libmimalloc3|libmimalloc2.0
 TEST_PACKAGES := libc++-dev libc++abi-dev clang libclang-rt-dev musl-tools valgrind gdb pkgconf git libst-dev lld \
-    binutils-gold clang-19
+    binutils-gold clang-19 strace
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 
 # `make deps bench` installs what the benchmarks can use; `make deps` alone, everything.

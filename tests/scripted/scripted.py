@@ -60,7 +60,7 @@ class Build:
                               "commit": "abc", **fields})
 
     def describe(self, head, entries):
-        cases = [dict(case=name, knows_answer="yes", **fields)
+        cases = [{"pattern" if "most" in fields else "case": name, "knows_answer": "yes", **fields}
                  for name, fields in self.cases.items()]
         return records(dict(protocol=1, **head), *cases, *entries)
 

@@ -14,6 +14,20 @@ def field():
             .backend("posix", dict.fromkeys(CASES, "900"), THREAD))
 
 
+def with_a_fuller_trip(more_backends=0):
+    cases = {**CASES, "trip/full": dict(like_for_like="A bare trip leaves things out."),
+             "tree/balanced": dict(headline="yes"), "xml/pull": dict(headline="yes")}
+    times = dict.fromkeys(cases, "10")
+    build = (Build(cases, PROBES)
+             .backend("hop", {**times, "trip/full": "60"}, verdicts={"latch": "fail"}, native="yes")
+             .backend("posix", dict.fromkeys(cases, "900"), THREAD)
+             .baseline("direct", dict.fromkeys(cases, "1"), role="call")
+             .baseline("rival", dict.fromkeys(cases, "40"), role="coroutines"))
+    for number in range(more_backends):
+        build.backend(f"more{number}", dict.fromkeys(cases, "500"))
+    return build
+
+
 class Screen(Case):
     def printed(self, build, *flags, status=0):
         done = build.run("bench", *flags)
@@ -46,6 +60,24 @@ class Screen(Case):
         self.in_order(text, "\nhop ", "latches leak", "Which to pick", "90.0:1", "Warning: ",
                       "Written to")
         self.assertRegex(text, r"Warning: \d+ more in results.md")
+
+    LIKE_FOR_LIKE = ("A bare trip leaves things out. Like for like, on trip/full, hop takes "
+                     "60.0 ns: 1.50 times rival's 40.0 ns.")
+
+    def test_the_like_for_like_case_stands_beside_its_headline_even_in_a_quick_run(self):
+        run = self.results(with_a_fuller_trip(), "--quick")
+        first = run.table("summary")
+        self.assertEqual(first["columns"][:5],
+                         ["strategy", "trip/bare", "ratio", "full", "tree/balanced"])
+        self.assertIn(["hop", "10.0", "1x", "60.0"], [row[:4] for row in first["rows"]])
+        self.assertEqual(run["headline"][0], self.LIKE_FOR_LIKE)
+
+    def test_a_full_screen_keeps_it_and_the_threads_ratio(self):
+        text = self.printed(with_a_fuller_trip(60))
+        self.assertLessEqual(len(text.splitlines()), 80)
+        self.in_order(" ".join(text.split()), " hop 10.0", self.LIKE_FOR_LIKE, "latches leak",
+                      "Which to pick", "90.0:1")
+        self.assertEqual(text.count("Like for like"), 1)
 
     def test_long_cells_are_folded_and_lose_no_word(self):
         symptom = " ".join(f"word{number}" for number in range(40))

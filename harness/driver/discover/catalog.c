@@ -1,4 +1,5 @@
 #include "catalog.h"
+#include "sizes.h"
 
 #include <math.h>
 #include <string.h>
@@ -51,8 +52,7 @@ static described_workers ask_workers(run *r) {
 }
 
 /* Keeps the cases in their workloads' order, and within one in the order given. */
-static bench_case *add_case(run *r, const record *said) {
-    const char *name = field(said, "case");
+static bench_case *add_case(case_list *to, const char *name, const record *said) {
     bench_case *added = NEW(
         bench_case, .name = name, .family = format("%.*s", (int)strcspn(name, "/"), name),
         .about = field_or(said, "about", ""), .unit = field_or(said, "unit", "unit"),
@@ -63,22 +63,26 @@ static bench_case *add_case(run *r, const record *said) {
         .is_headline = field_is_set(said, "headline"), .is_sweep = field_is_set(said, "sweep"),
         .is_mark = field_is_set(said, "mark"), .warms_up = field_is_set(said, "warms-up"),
         .is_large = field_is_set(said, "large"), .reads_file = field_is_set(said, "reads-file"),
+        .like_for_like = field(said, "like-for-like"), .least = field_number(said, "least", 0),
+        .most = field_number(said, "most", 0), .large_from = field_number(said, "large-from", 0),
         .answers = read_record(""));
-    LIST_ADD(r->cases, added);
-    bench_case **at = &r->cases.items[r->cases.count - 1];
-    for (; at > r->cases.items && at[-1]->order > added->order; at--)
+    LIST_ADD(*to, added);
+    bench_case **at = &to->items[to->count - 1];
+    for (; at > to->items && at[-1]->order > added->order; at--)
         at[0] = at[-1];
     return *at = added;
 }
 
 static void add_cases(run *r, const described_worker *from) {
     LIST_FOR_EACH (said, from->records) {
-        const char *name = field(said, "case");
+        const char *pattern = field(said, "pattern"), *name = field_or(said, "case", pattern);
         if (!name)
             continue;
         if (!strchr(name, '/'))
             die("%s has a case named %s, which is not WORKLOAD/CASE", from->worker->name, name);
-        bench_case *c = find_case(r, name) ? find_case(r, name) : add_case(r, said);
+        bench_case *c = pattern ? find_pattern(r, name) : find_case(r, name);
+        if (!c)
+            c = add_case(pattern ? &r->patterns : &r->cases, name, said);
         if (field_is_set(said, "knows-answer"))
             LIST_ADD(c->referees, from->worker);
     }
@@ -115,17 +119,14 @@ static status status_of(const record *entry, const program *worker) {
         field(entry, "entry"), said);
 }
 
-static void add_cell(run *r, const described_worker *from, const record *entry) {
-    program *worker = from->worker;
-    bench_case *c = find_case(r, field(entry, "entry"));
-    if (!c) {
-        LIST_ADD(r->warnings, format("%s enters %s, which is not a case here.", worker->name,
-                                     field(entry, "entry")));
-        return;
-    }
+static strategy *entrant(run *r, const described_worker *from, const record *entry) {
     strategy *s = field(entry, "strategy") ? baseline_of(r, entry) : from->backend;
     if (!s)
-        die("%s enters %s without naming a strategy", worker->name, c->name);
+        die("%s enters %s without naming a strategy", from->worker->name, field(entry, "entry"));
+    return s;
+}
+
+static void add_cell(bench_case *c, strategy *s, program *worker, const record *entry) {
     const cell *earlier = find_cell(c, s->name);
     if (earlier && (earlier->worker == worker || !worker->built))
         die("%s enters %s twice, the second time in %s", s->name, c->name, worker->name);
@@ -135,6 +136,25 @@ static void add_cell(run *r, const described_worker *from, const record *entry) 
                  NEW(cell, c, s, worker, said,
                      said == STATUS_OK ? NULL : field_or(entry, "reason", "no reason given"),
                      .bytes = -1));
+}
+
+/* An entry for a pattern covers each of its sizes that the strategy has not entered by name. */
+static void add_cells(run *r, const described_worker *from) {
+    LIST_FOR_EACH (entry, from->records) {
+        const char *name = field(entry, "entry");
+        if (find_case(r, name))
+            add_cell(find_case(r, name), entrant(r, from, entry), from->worker, entry);
+        else if (name && !find_pattern(r, name) && !pattern_allowing(r, name))
+            LIST_ADD(r->warnings,
+                     format("%s enters %s, which is not a case here.", from->worker->name, name));
+    }
+    LIST_FOR_EACH (entry, from->records) {
+        const bench_case *pattern = find_pattern(r, field(entry, "entry"));
+        case_list sizes = pattern ? cases_like(r, pattern) : (case_list){0};
+        LIST_FOR_EACH (c, sizes)
+            if (!find_cell(c, entrant(r, from, entry)->name))
+                add_cell(c, entrant(r, from, entry), from->worker, entry);
+    }
 }
 
 void exclude_backend(run *r, strategy *backend, status why, const char *reason) {
@@ -167,10 +187,9 @@ void find_cases(run *r) {
     LIST_FOR_EACH (one, all)
         if (one->worker->built)
             add_cases(r, one);
+    add_sized_cases(r);
     LIST_FOR_EACH (one, all)
-        LIST_FOR_EACH (entry, one->records)
-            if (field(entry, "entry"))
-                add_cell(r, one, entry);
+        add_cells(r, one);
     LIST_FOR_EACH (b, r->strategies)
         if (b->status != STATUS_OK)
             exclude_backend(r, b, b->status, b->reason);

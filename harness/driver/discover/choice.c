@@ -1,5 +1,6 @@
 #include "choice.h"
 #include "manifest.h"
+#include "sizes.h"
 
 void choose_backends(run *r) {
     words known = backend_names(r), wanted = {0};
@@ -20,7 +21,7 @@ static bool is_chosen(const options *o, const bench_case *c) {
     bool usual = o->full || c->is_default;
     if (o->workloads.count)
         return contains(o->workloads, c->name) || (usual && contains(o->workloads, c->family));
-    return o->quick ? c->is_headline : usual;
+    return o->quick ? c->is_headline || c->like_for_like : usual;
 }
 
 static void check_workload_name(const run *r, const char *name) {
@@ -32,6 +33,10 @@ static void check_workload_name(const run *r, const char *name) {
         if (starts_with(name, format("%s/", c->family)))
             LIST_ADD(siblings, c->name);
     }
+    refuse_size(r, name);
+    LIST_FOR_EACH (pattern, r->patterns)
+        if (starts_with(name, format("%s/", pattern->family)))
+            LIST_ADD(siblings, pattern->name);
     refuse_name(r, "workload", name, siblings.count ? siblings : families);
 }
 

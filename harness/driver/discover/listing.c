@@ -17,8 +17,19 @@ static void list_backends(run *r) {
     table_print(t, stdout);
 }
 
+static void list_patterns(const run *r, const char *family) {
+    words each = {0};
+    LIST_FOR_EACH (pattern, r->patterns)
+        if (same(pattern->family, family))
+            LIST_ADD(each, format("%s (%.0f to %.0f)", name_in_family(pattern), pattern->least,
+                                  pattern->most));
+    if (each.count)
+        print_folded("            any size: ", join(each, ", "), stdout);
+}
+
 static void list_workloads(run *r) {
-    puts("\nWorkloads (cases in brackets are timed with FULL=1, or by name)");
+    puts("\nWorkloads (cases in brackets are timed with FULL=1, or by name. For any size, put a\n"
+         "number in place of N)");
     words all = families(r);
     LIST_FOR_EACH (family, all) {
         case_list cases = cases_of(r, family);
@@ -30,6 +41,7 @@ static void list_workloads(run *r) {
         putchar('\n');
         print_folded(format("%-11s ", family), cases.items[0]->about, stdout);
         print_folded("            cases: ", join(names, " "), stdout);
+        list_patterns(r, family);
         LIST_FOR_EACH (note, reasons.notes)
             print_folded("            ", note, stdout);
     }

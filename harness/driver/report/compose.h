@@ -6,6 +6,8 @@
 
 /* summary.c: the first table, the headline and the sweep. */
 void compose_summary(run *r);
+/* Those of the headline's sentences without which the first table would mislead. */
+words like_for_like_sentences(const run *r);
 /* advice.c: what to pick for which need. */
 void compose_advice(run *r);
 /* expressiveness.c */

@@ -110,10 +110,17 @@ static void fit(screen all, const run *r, part *findings, part *left_out) {
 
 /* Returns the part that holds the findings. */
 static part *add_answer(screen *all, const run *r) {
-    LIST_FOR_EACH (t, r->tables)
+    words caveats = like_for_like_sentences(r), findings = {0};
+    LIST_FOR_EACH (t, r->tables) {
         if (t->leading)
             LIST_ADD(*all, table_part(t));
-    return LIST_ADD(*all, sentences_part("", r->headline));
+        if (same(t->id, "summary"))
+            LIST_ADD(*all, sentences_part("", caveats));
+    }
+    LIST_FOR_EACH (sentence, r->headline)
+        if (!contains(caveats, sentence))
+            LIST_ADD(findings, sentence);
+    return LIST_ADD(*all, sentences_part("", findings));
 }
 
 static void print_parts(screen all, FILE *to) {

@@ -129,6 +129,51 @@ static void say_other_marks(run *r, case_list already_said) {
     }
 }
 
+/* The case that adds what a headline case leaves out, or NULL. */
+static bench_case *like_for_like(const run *r, const bench_case *headline) {
+    LIST_FOR_EACH (c, r->cases)
+        if (headline->is_headline && c->like_for_like && same(c->family, headline->family))
+            return c;
+    return NULL;
+}
+
+static const cell *fastest_rival(const bench_case *c) {
+    const cell *fastest = NULL;
+    LIST_FOR_EACH (one, c->cells)
+        if (one->strategy->baseline && same(one->strategy->role, ROLE_COROUTINES) &&
+            one->status == STATUS_OK && (!fastest || one->ns.median < fastest->ns.median))
+            fastest = one;
+    return fastest;
+}
+
+static const char *against_rival(const cell *own) {
+    const cell *rival = fastest_rival(own->of);
+    if (!rival)
+        return "";
+    estimate ratio = cell_ratio(own, rival);
+    comparison found = judge_ratio(ratio);
+    return format(": %s %s's %s ns",
+                  found == RATIO_TIE       ? "a tie with"
+                  : found == RATIO_UNCLEAR ? "not clearly more or less than"
+                                           : format("%s times", figure(ratio.median)),
+                  rival->strategy->name, figure(rival->ns.median));
+}
+
+words like_for_like_sentences(const run *r) {
+    words sentences = {0};
+    LIST_FOR_EACH (headline, r->cases) {
+        const bench_case *c = like_for_like(r, headline);
+        const cell *own = timed_cell(c, r->against);
+        if (own)
+            LIST_ADD(sentences,
+                     format("%s Like for like, on %s, %s takes %s ns%s.", c->like_for_like, c->name,
+                            r->against->name, figure(own->ns.median), against_rival(own)));
+        else if (c)
+            LIST_ADD(sentences, format("%s Like for like is %s.", c->like_for_like, c->name));
+    }
+    return sentences;
+}
+
 static bool enters_all(const strategy *b, case_list cases) {
     LIST_FOR_EACH (c, cases)
         if (!find_cell(c, b->name))
@@ -145,6 +190,8 @@ static void add_rows(const run *r, table *t, case_list cases) {
         LIST_FOR_EACH (c, cases) {
             add_time(t, find_cell(c, b->name));
             add_ratio(r, t, find_cell(c, b->name));
+            if (like_for_like(r, c))
+                add_time(t, find_cell(like_for_like(r, c), b->name));
         }
     }
 }
@@ -156,18 +203,26 @@ void compose_summary(run *r) {
         return;
     table *t = add_table(r, "summary", "summary", NULL);
     words units = {0};
+    case_list shown = {0};
     t->leading = true;
     t->strategy_column = LIST_ADD(t->columns, "strategy");
     LIST_FOR_EACH (c, cases) {
         LIST_ADD(t->columns, c->name);
         LIST_ADD(t->columns, "ratio");
         LIST_ADD(units, c->unit);
+        LIST_ADD(shown, c);
+        /* It gets no ratio and no family's name, so that the table fits a terminal. */
+        if (like_for_like(r, c))
+            LIST_ADD(t->columns, name_in_family(LIST_ADD(shown, like_for_like(r, c))));
     }
     t->title = format("What each strategy costs: ns per %s%s", join_in_prose(units),
                       r->against ? format(", and times as long as %s", r->against->name) : "");
     add_rows(r, t, cases);
-    explain_cells(t, cases, false);
+    explain_cells(t, shown, false);
     say_ratios(r, cases);
     say_crossing(r);
     say_other_marks(r, cases);
+    words findings = like_for_like_sentences(r);
+    LIST_ADD_ALL(findings, r->headline);
+    r->headline = findings;
 }

@@ -15,4 +15,6 @@ WORKLOAD(.name = "delegate",
          .unit = "item", .order = 80, .expected = expected,
          CASES({"1", 1, .flags = CASE_DEFAULT}, {"30", .size = 30},
                {"1000", 1000, .flags = CASE_DEFAULT, .expresses = "delegate at any depth"},
-               RE_YIELD(1, 0), RE_YIELD(30, CASE_DEFAULT), RE_YIELD(1000, 0)));
+               RE_YIELD(1, 0), RE_YIELD(30, CASE_DEFAULT), RE_YIELD(1000, 0),
+               {"N", .least = 1, .most = 10000},
+               {"reyield-N", .kind = RE_YIELDING, .needs = CORO_NESTS, .least = 1, .most = 10000}));

@@ -1,37 +1,34 @@
-/* Two coroutines take turns, so that a shared stack must be copied. */
+#include "depth.h"
 #include "contender.h"
 
-/* Yields every other number. The step between them is kept at both ends of the live stack. */
-#define BODY_WITH_BALLAST(bytes)                                                                   \
-    static void *with_##bytes(coro *self, void *first) {                                           \
-        CORO_BEGIN(self, my, uintptr_t number; volatile unsigned char ballast[(bytes) + 1];);      \
-        my->ballast[0] = my->ballast[bytes] = 1;                                                   \
-        CORO_YIELD(self, NULL);                                                                    \
-        for (my->number = (uintptr_t)first;; my->number += my->ballast[0] + my->ballast[bytes])    \
-            CORO_YIELD(self, (void *)my->number);                                                  \
-        CORO_END(NULL);                                                                            \
-    }
+__attribute__((noinline)) static void *every_other(coro *self, void *arg) {
+    const side *own = arg;
+    CORO_BEGIN(self, my, uintptr_t number; volatile unsigned char near_half;);
+    my->near_half = 1;
+    CORO_YIELD(self, NULL);
+    for (my->number = own->first;; my->number += my->near_half + *own->far_half)
+        CORO_YIELD(self, (void *)my->number);
+    CORO_END(NULL);
+}
 
-BODY_WITH_BALLAST(0)
-BODY_WITH_BALLAST(256)
-BODY_WITH_BALLAST(1024)
-BODY_WITH_BALLAST(4096)
-BODY_WITH_BALLAST(16384)
+static void *under_ballast(coro *self, void *arg) {
+    HOLD_BALLAST((side *)arg);
+    return every_other(self, arg);
+}
 
-static coro_body *const bodies[] = {with_0, with_256, with_1024, with_4096, with_16384};
+/* Without a stack, a coroutine's locals never move, so their size makes no difference. */
+static coro *start(side *own) {
+    coro_options roomy = {.stack_size = CORO_DEFAULT_STACK_SIZE + own->ballast};
+    coro *c = make(CORO_HAS(CORO_STACK) && own->ballast ? under_ballast : every_other, own,
+                   own->ballast > CORO_DEFAULT_STACK_SIZE / 2 ? &roomy : NULL);
+    coro_resume(c, NULL);
+    return c;
+}
 
 static uintptr_t run(const job *j) {
-    coro *even = make(bodies[j->params->kind], (void *)0, NULL);
-    coro *odd = make(bodies[j->params->kind], (void *)1, NULL);
-    coro_resume(even, NULL);
-    coro_resume(odd, NULL);
-    uintptr_t answer = 0;
-    clock_start();
-    for (size_t left = j->count / 2; left; left--) {
-        answer = fold(answer, next_number(even));
-        answer = fold(answer, next_number(odd));
-    }
-    clock_stop();
+    side sides[] = {new_side(j, 0), new_side(j, 1)};
+    coro *even = start(&sides[0]), *odd = start(&sides[1]);
+    uintptr_t answer = time_turns(j, even, odd, next_number_at);
     coro_free(even);
     coro_free(odd);
     return answer;

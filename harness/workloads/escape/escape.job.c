@@ -15,4 +15,4 @@ WORKLOAD(.name = "escape",
          .about = "a for-each loop that breaks after so many items, and its source's cleanup",
          .unit = "loop", .order = 100, .expected = expected,
          CASES({"8", 8, .flags = CASE_DEFAULT, .expresses = "stop early and clean up"},
-               {"200", .size = 200}));
+               {"200", .size = 200}, {"N", .most = 10000}));

@@ -90,4 +90,5 @@ WORKLOAD(.name = "io",
          .about = "an echo server on epoll, a coroutine for each of 100 connections unless the "
                   "case says more; the clients' time is included",
          .unit = "request", .order = 140, .prepare = prepare, .expected = fold_of_counting,
-         CASES({"echo", 100, .flags = CASE_DEFAULT | CASE_MARK}, {"echo-2000", .size = 2000}));
+         CASES({"echo", 100, .flags = CASE_DEFAULT | CASE_MARK}, {"echo-2000", .size = 2000},
+               {"echo-N", .least = 1, .most = 10000}));

@@ -16,22 +16,22 @@ CORO_INLINE uintptr_t burst(task *tasks, size_t size, uintptr_t answer, bool che
 }
 
 /* Left to itself, malloc gives a burst's memory back and faults it in again, many times slower.
-   Those that use it may keep as much as our pool does. */
+   Those that use it may keep more than our pool does. */
 static inline void let_malloc_keep_memory(void) {
 #ifdef M_TRIM_THRESHOLD
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
 #endif
 }
 
-/* A large burst is far past any pool, so there is nothing for a first one to warm. */
+/* A large case times the first burst, which finds every pool empty. */
 static uintptr_t time_bursts(const job *j) {
     size_t size = j->pass;
     bool large = j->params->flags & CASE_LARGE;
     task *tasks = (task *)job_allocate(size, sizeof(task));
     uintptr_t answer = 0;
     let_malloc_keep_memory();
-    if (!large)
-        burst(tasks, size, 0, true);
+    for (size_t bursts = 0; !large && is_still_cold(bursts); bursts++)
+        burst(tasks, size, 0, !bursts);
     clock_start();
     for (size_t left = j->count / size; left; left--)
         answer = large ? burst(tasks, size, answer, true) : burst(tasks, size, answer, false);

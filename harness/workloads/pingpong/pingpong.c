@@ -10,8 +10,8 @@ static void *add_one(coro *self, void *arg) {
 }
 
 static uintptr_t by_resuming(const job *j) {
-    coro_options options = {.own_fp_mode = j->params->kind == OWN_FP,
-                            .migrates = j->params->kind == MIGRATES};
+    coro_options options = {.own_fp_mode = j->params->kind & OWN_FP,
+                            .migrates = j->params->kind & MIGRATES};
     coro *partner = make(add_one, NULL, &options);
     uintptr_t ball = next_number(partner);
     clock_start();

@@ -1,3 +1,4 @@
 #include "workload.h"
 
-enum { BARE, OWN_FP, MIGRATES, TRANSFER };
+/* The bits of a case's `kind`. */
+enum { OWN_FP = 1, MIGRATES = 2, TRANSFER = 4 };

@@ -12,4 +12,8 @@ WORKLOAD(.name = "pingpong", .about = "a round trip with a value each way", .uni
                 .serves = "a floating-point mode each"},
                {"migrates", .kind = MIGRATES, .flags = CASE_DEFAULT, .needs = CORO_MIGRATES,
                 .serves = "moving between threads"},
+               {"migrates-own-fp", .kind = MIGRATES | OWN_FP, .flags = CASE_DEFAULT,
+                .needs = CORO_MIGRATES | CORO_OWN_FP,
+                .like_for_like = "A bare round trip need not save the floating-point mode or allow "
+                                 "a move between threads; on x86-64, Boost's always does both."},
                {"transfer", .kind = TRANSFER}));

@@ -15,6 +15,7 @@ static uintptr_t by_pulling(const job *j) {
     size_t filters = j->params->size;
     coro *stages[MOST_FILTERS + 1] = {make(count_up, NULL, NULL)};
     for (size_t i = 1; i <= filters; i++) {
+        job_check_room(i, filters + 1);
         stages[i] = make(pull_and_filter, stages[i - 1], NULL);
         coro_resume(stages[i], NULL);
     }
@@ -54,6 +55,7 @@ static uintptr_t by_transferring(const job *j) {
     size_t filters = j->params->size;
     route r = {.items = j->count / j->pass, .has_bypass = j->params->kind == BYPASSED};
     for (size_t i = 0; i < filters; i++) {
+        job_check_room(i, filters + 1);
         r.stages[i] = make(filter_and_hand_on, &r.stages[i + 1], NULL);
         coro_resume(r.stages[i], NULL);
     }

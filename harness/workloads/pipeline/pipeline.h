@@ -2,7 +2,7 @@
 
 /* A case's `size` is its number of filters. */
 enum { PULLED, HANDED_ON, BYPASSED };
-enum { MOST_FILTERS = 32 };
+enum { MOST_FILTERS = 1000 };
 
 static inline uintptr_t filtered(uintptr_t item) {
     return item * 5 + 1;

@@ -26,4 +26,6 @@ WORKLOAD(.name = "pipeline",
                {"8", 8, PULLED, CASE_DEFAULT, CORO_NESTS, .expresses = "chain filters"},
                {"32", 32, PULLED, .needs = CORO_NESTS}, {"transfer", 8, .kind = HANDED_ON},
                {"bypass", 2, BYPASSED, CASE_DEFAULT, .unit = "item",
-                .expresses = "route items round a filter"}));
+                .expresses = "route items round a filter"},
+               {"N", .kind = PULLED, .needs = CORO_NESTS, .least = 1, .most = MOST_FILTERS},
+               {"transfer-N", .kind = HANDED_ON, .least = 1, .most = MOST_FILTERS}));

@@ -1,11 +1,11 @@
 #include "workload.h"
 
-/* A case's `size` is the steps of work per item, and its `kind` the items per hand-over. */
-enum { LARGEST_BATCH = 256 };
+/* What a case's `size` is: steps of work per item, or items per hand-over. */
+enum { BY_WORK, BY_BATCH };
 
 typedef struct {
     size_t work, batch;
-    uint32_t items[LARGEST_BATCH];
+    uint32_t items[];
 } channel;
 
 /* Each step needs the last one's result, so steps take the same time whatever is around them. */

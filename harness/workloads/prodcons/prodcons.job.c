@@ -1,9 +1,10 @@
 #include "prodcons.h"
 
 static void prepare(job *j) {
-    channel *shared = job_allocate(1, sizeof *shared);
-    shared->work = j->params->size;
-    shared->batch = (size_t)j->params->kind;
+    size_t batch = j->params->kind == BY_BATCH ? j->params->size : 1;
+    channel *shared = job_allocate(1, sizeof *shared + batch * sizeof *shared->items);
+    shared->work = j->params->kind == BY_WORK ? j->params->size : 0;
+    shared->batch = batch;
     j->input = shared;
     j->pass = shared->batch;
     j->indivisible = true;
@@ -12,7 +13,7 @@ static void prepare(job *j) {
 /* An item's steps add up to one multiplication and one addition. */
 static uintptr_t expected(const job *j) {
     uint32_t of_zero = 0, of_one = 1, state = 0;
-    for (size_t step = 0; step < j->params->size; step++) {
+    for (size_t step = 0; step < ((const channel *)j->input)->work; step++) {
         of_zero = next_random(of_zero);
         of_one = next_random(of_one);
     }
@@ -25,13 +26,15 @@ static uintptr_t expected(const job *j) {
 }
 
 #define WORK(steps, when)                                                                          \
-    { "work-" #steps, steps, 1, .flags = CASE_SWEEP | (when) }
+    { "work-" #steps, steps, BY_WORK, .flags = CASE_SWEEP | (when) }
 #define BATCH(items, when)                                                                         \
-    { "batch-" #items, 0, items, .flags = (when) }
+    { "batch-" #items, items, BY_BATCH, .flags = (when) }
 
 WORKLOAD(.name = "prodcons",
          .about = "producer and consumer, by multiply-adds per item and by items per hand-over",
          .unit = "item", .order = 20, .prepare = prepare, .expected = expected,
          CASES(WORK(0, CASE_DEFAULT), WORK(8, 0), WORK(32, CASE_DEFAULT), WORK(128, CASE_DEFAULT),
                WORK(512, CASE_DEFAULT), WORK(2048, 0), WORK(8192, CASE_DEFAULT), BATCH(4, 0),
-               BATCH(16, CASE_DEFAULT), BATCH(256, 0)));
+               BATCH(16, CASE_DEFAULT), BATCH(256, 0),
+               {"work-N", .kind = BY_WORK, .flags = CASE_SWEEP, .most = 1000000},
+               {"batch-N", .kind = BY_BATCH, .least = 1, .most = 1000000}));

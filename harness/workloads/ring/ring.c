@@ -8,8 +8,8 @@ static void *count_from(coro *self, void *member) {
     CORO_END(NULL);
 }
 
-static inline uintptr_t resume(void **turn) {
-    return next_number(*turn);
+CORO_INLINE void prefetch(void *member) {
+    coro_prefetch(member);
 }
 
 static uintptr_t run(const job *j) {
@@ -18,10 +18,7 @@ static uintptr_t run(const job *j) {
         job_check_room(member, j->pass);
         coro_resume(r->turns[r->place_of[member]] = make(count_from, (void *)member, NULL), NULL);
     }
-    uintptr_t answer = time_laps(j, resume);
-    for (size_t member = 0; member < j->pass; member++)
-        coro_free(r->turns[r->place_of[member]]);
-    return answer;
+    return time_laps(j, next_number_at, prefetch);
 }
 
 CONTENDER(.workload = "ring", .run = run);

@@ -14,16 +14,17 @@ static inline uintptr_t resume(void **turn) {
     return generator::resume(*turn);
 }
 
+static inline void prefetch(void *member) {
+    generator::prefetch(member);
+}
+
 static uintptr_t run(const job *j) {
     const ring *r = (const ring *)j->input;
     for (size_t member = 0; member < j->pass; member++) {
         job_check_room(member, j->pass);
         r->turns[r->place_of[member]] = count_from(member).release();
     }
-    uintptr_t answer = time_laps(j, resume);
-    for (size_t member = 0; member < j->pass; member++)
-        generator::destroy(r->turns[r->place_of[member]]);
-    return answer;
+    return time_laps(j, resume, prefetch);
 }
 #endif
 

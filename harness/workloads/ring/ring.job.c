@@ -5,11 +5,12 @@
 static void prepare(job *j) {
     static ring r;
     size_t size = j->params->size;
-    r = (ring){job_allocate(size, sizeof *r.turns), job_allocate(size, sizeof *r.place_of)};
+    r = (ring){job_allocate(size + PREFETCH_DISTANCE, sizeof *r.turns),
+               job_allocate(size, sizeof *r.place_of)};
     uint32_t random = 2003;
     for (uint32_t member = 0; member < size; member++) {
         random = next_random(random);
-        uint32_t other = j->params->kind == SHUFFLED
+        uint32_t other = j->params->kind != IN_ORDER
                              ? (uint32_t)((uint64_t)random * (member + 1) >> 32)
                              : member;
         r.place_of[member] = r.place_of[other];
@@ -34,14 +35,22 @@ static uintptr_t expected(const job *j) {
     return answer;
 }
 
-#define RING(size, when)                                                                           \
-    { #size, size, IN_ORDER, CASE_WARMS_UP | (when), .series = "ring" }
-#define SHUFFLED_RING(size, when)                                                                  \
-    { "shuffled-" #size, size, SHUFFLED, CASE_WARMS_UP | (when), .series = "ring-shuffled" }
+#define RING(kind, name, size, when, ...)                                                          \
+    { name, size, kind, CASE_WARMS_UP | (when), __VA_ARGS__ }
+/* The usual sizes, and any other. */
+#define LARGER_RINGS(kind, prefix, its_series, usual, need)                                        \
+    RING(kind, prefix "10000", 10000, usual, .series = (its_series), .serves = (need)),            \
+        RING(kind, prefix "1000000", 1000000, CASE_LARGE, .series = (its_series)),                 \
+        RING(kind, prefix "N", 0, 0, .series = (its_series), .least = 1, .most = 10000000,         \
+             .large_from = 20000)
 
 WORKLOAD(.name = "ring",
-         .about = "so many live coroutines, each with a local on its stack, resumed in turn",
+         .about = "so many live coroutines, each with a local on its stack, resumed in turn "
+                  "(prefetched: shuffled, and each is prefetched 16 turns ahead)",
          .unit = "round trip", .memory_unit = "coroutine", .order = 120, .prepare = prepare,
          .expected = expected,
-         CASES(RING(100, CASE_DEFAULT), RING(10000, CASE_DEFAULT), RING(1000000, CASE_LARGE),
-               SHUFFLED_RING(100, 0), SHUFFLED_RING(10000, 0), SHUFFLED_RING(1000000, CASE_LARGE)));
+         CASES(RING(IN_ORDER, "100", 100, CASE_DEFAULT, .series = "ring"),
+               LARGER_RINGS(IN_ORDER, "", "ring", CASE_DEFAULT, "many live coroutines"),
+               RING(SHUFFLED, "shuffled-100", 100, 0, .series = "ring-shuffled"),
+               LARGER_RINGS(SHUFFLED, "shuffled-", "ring-shuffled", 0, NULL),
+               LARGER_RINGS(PREFETCHED, "prefetched-", "ring-prefetched", 0, NULL)));

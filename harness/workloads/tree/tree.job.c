@@ -39,7 +39,8 @@ static uintptr_t expected(const job *j) {
 }
 
 WORKLOAD(.name = "tree",
-         .about = "a recursive in-order walk of 65,535 nodes (plain: balanced, without the macros)",
+         .about = "a recursive in-order walk of 65,535 nodes, or so many (plain: balanced, without "
+                  "the macros)",
          .unit = "item", .order = 30, .prepare = prepare, .expected = expected,
          CASES({"balanced", TREE_NODES, BALANCED, CASE_DEFAULT | CASE_HEADLINE,
                 .expresses = "hand over items from deep in a recursion"},
@@ -47,4 +48,6 @@ WORKLOAD(.name = "tree",
                {"plain", TREE_NODES, BALANCED_IN_PLAIN_C, CASE_DEFAULT, CORO_STACK,
                 "cannot run a body that is plain C", .expresses = "be written in plain C",
                 .serves = "a recursion's items, in plain C"},
-               {"random-1000", 1000, .kind = RANDOM}));
+               {"random-1000", 1000, .kind = RANDOM},
+               {"balanced-N", .kind = BALANCED, .least = 1, .most = 10000000},
+               {"random-N", .kind = RANDOM, .least = 1, .most = 10000000}));

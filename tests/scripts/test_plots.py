@@ -53,6 +53,11 @@ class Quantities(Case):
         run["backends"][0].update(colour="#123456", marker="P", variant=True)
         self.assertEqual(style_of(loaded(run), "asm_x64"), Style("#123456", "P", "--", True))
 
+    def test_a_baseline_may_give_its_colour_and_stays_a_diamond(self):
+        run = made_up.small()
+        run["backends"][0].update(colour="#123456", baseline=True)
+        self.assertEqual(style_of(loaded(run), "asm_x64"), Style("#123456", "D", ":"))
+
     def test_shipped_backends_differ_in_more_than_colour(self):
         styles = [re.search(r"^style *:= *\w{6} (\S)$", path.read_text(), re.MULTILINE)
                   for path in ROOT.glob("impls/*/backend.mk")]

@@ -151,9 +151,9 @@ class generator : public owner<generator_promise> {
     }
 };
 
-/* gcc makes a symmetric transfer a jump only from -O2 on, and not under AddressSanitizer. Otherwise
-   it is a call, and the stack grows until some coroutine yields. So a loop of transfers yields
-   after each stretch of a few thousand. This takes the next stretch's units off those `left`. */
+/* At -O0 and -O1, and under sanitizers, gcc makes a symmetric transfer a call and not a jump, so
+   the stack grows until some coroutine yields. So a loop of transfers yields after each stretch of
+   a few thousand. This takes the next stretch's units off those `left`. */
 inline size_t take_stretch(size_t &left, size_t transfers_per_unit) {
     size_t most = 4096 / transfers_per_unit + 1, taken = left < most ? left : most;
     left -= taken;
@@ -163,7 +163,7 @@ inline size_t take_stretch(size_t &left, size_t transfers_per_unit) {
 /* What all the levels of one recursion share. */
 struct recursion {
     std::coroutine_handle<> innermost;
-    uintptr_t value;
+    uintptr_t value = 0;
 };
 
 struct recursive_promise : basic_promise<recursive_promise> {
@@ -184,6 +184,7 @@ struct recursive_promise : basic_promise<recursive_promise> {
         return {};
     }
     std::suspend_always yield_value(uintptr_t value) const noexcept {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the body runs only after `join`
         shared->value = value;
         return {};
     }
@@ -217,7 +218,7 @@ class items_of : recursion {
 
   public:
     explicit items_of(recursive_generator all)
-        : recursion{}, outermost(static_cast<recursive_generator &&>(all)) {
+        : outermost(static_cast<recursive_generator &&>(all)) {
         outermost.join(this, std::noop_coroutine());
     }
     items_of(items_of &&) = delete;

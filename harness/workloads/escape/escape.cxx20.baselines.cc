@@ -9,7 +9,7 @@ struct counted_cleanup {
 };
 
 [[gnu::noinline]] static cxx20::generator numbers_with_cleanup(uintptr_t &cleanups) {
-    counted_cleanup on_leaving{cleanups};
+    [[maybe_unused]] counted_cleanup on_leaving{cleanups};
     for (uintptr_t number = 0;; number++)
         co_yield number;
 }

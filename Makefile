@@ -17,7 +17,6 @@ WHAT_WAS_NAMED = $(if $(value BACKENDS),present,compiled)
 
 # The shell reads each value from the environment, so any file name is safe.
 flag = $(if $(value $2),--$1="$$$2")
-is_on = $(filter-out 0,$(value $1))
 COMMON_FLAGS = $(call flag,backends,BACKENDS) $(call flag,probes,PROBES) \
     $(call flag,allocators,ALLOCATORS) $(call flag,out,OUT)
 BENCH_FLAGS = $(COMMON_FLAGS) $(call flag,workloads,WORKLOADS) $(call flag,xml,XML) \

@@ -2,7 +2,7 @@
 # What in the build folder is ours: work/, and each file that the ledger there lists. Nothing else
 # is ever overwritten or removed.
 #   folder.sh open          makes the build folder, unless a file of the user's is in the way
-#   folder.sh claim FILE    comes before each file that is written outside work/
+#   folder.sh claim FILE... comes before any file is written outside work/
 #   folder.sh forget PATH   removes our files whose paths from the build folder start with PATH
 #   folder.sh clean         removes all that is ours
 . mk/lib.sh
@@ -54,10 +54,12 @@ open() {
 }
 
 claim() {
-    mkdir -p "${1%/*}"
-    ! grep -qxF "${1#"$BUILD"/}" "$LEDGER" || return 0
-    refuse_if_there "$1"
-    echo "${1#"$BUILD"/}" >>"$LEDGER"
+    for file; do
+        [ -d "${file%/*}" ] || mkdir -p "${file%/*}"
+        ! grep -qxF "${file#"$BUILD"/}" "$LEDGER" || continue
+        refuse_if_there "$file"
+        echo "${file#"$BUILD"/}" >>"$LEDGER"
+    done
 }
 
 forget() {

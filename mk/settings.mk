@@ -5,6 +5,9 @@ PREFIX ?= /usr/local
 include mk/text.mk
 $(foreach name,$(TOOLCHAIN),$(eval override export $(name) := $$($(name))))
 export PREFIX
+is_on = $(filter-out 0,$(value $1))
+# One layout of the code for each round of a run, or for each two of the longest.
+export LAYOUTS := $(if $(call is_on,QUICK),6,16)
 
 # Only a backend.mk, which may have variables of its own, is read with the command line's.
 export COROBENCH_OVERRIDES := $(MAKEOVERRIDES)

@@ -30,7 +30,12 @@ stage_harness() {
     # Of each record without an error, the files that it names.
     sed -En '/./{H;$!d;}; x; /\nerror=/!p' "$stage/$home/programs.manifest" |
         sed -En 's/^(program|loads)=//p' |
-        while read -r file; do put "$BUILD/$file" "$home/$file"; done
+        while read -r file; do
+            put "$BUILD/$file" "$home/$file"
+            for copy in "$BUILD/$file".layouts/[0-9]*; do
+                [ ! -e "$copy" ] || put "$copy" "$home/${copy#"$BUILD"/}"
+            done
+        done
     for file in scripts/*.py scripts/*/*.py; do [ ! -f "$file" ] || put "$file" "$home/$file"; done
     make_room bin/corobench
     ln -s ../$home/corobench "$stage/bin/corobench"

@@ -52,6 +52,7 @@ typedef struct {
     uint64_t count, warm_up; /* units in a sample, and before it */
     double sample_seconds;   /* that its process takes, set-up included */
     double slowdown;         /* planted by the self-check */
+    uint64_t used_layouts;   /* a bit for each of its worker's that has had its turn */
     size_t rounds;
     double samples[MOST_ROUNDS], cpu[MOST_ROUNDS], switches[MOST_ROUNDS], memory[MOST_ROUNDS];
     estimate ns;

@@ -175,9 +175,6 @@ static inline uint32_t next_random(uint32_t state) {
         opaque_value;                                                                              \
     })
 
-/* Starts each file's code on a page, so that an edit to one file moves no other within its page. */
-__attribute__((aligned(4096), used)) static void start_of_page(void) {}
-
 #ifdef __cplusplus
 }
 #endif

@@ -17,6 +17,7 @@ corobench.announced := the driver
 
 jobs.flags := $(WORKLOAD_FLAGS)
 baselines.kind := baselines
+baselines.is_timed := yes
 baselines.sources := $(call find,$(WORKLOADS_AT),*.baselines)
 baselines.flags := $(WORKLOAD_FLAGS)
 baselines.parts := baselines jobs

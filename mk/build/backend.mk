@@ -36,6 +36,7 @@ workloads.flags := $(WORKLOAD_FLAGS)
 jobs.flags := $(WORKLOAD_FLAGS)
 jobs.work := $(if $(abi),,$(BUILD)/work/harness)
 worker.kind := worker
+worker.is_timed := yes
 worker.parts := workloads jobs
 worker.inputs := $(LIBRARY)
 worker.libs := $(libs) $(workloads_libs) -lm

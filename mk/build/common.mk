@@ -24,7 +24,4 @@ WORKLOADS_AT := $(foreach place,harness $(EXTRA),$(place)/workloads $(place)/wor
 WORKLOAD_FLAGS := -Icoro -Icoro/backend -Iharness/worker -Iharness/workloads $(workloads_flags)
 
 # Inputs and known answers use no coroutine, so workers of the usual ABI share these objects.
-# page_start.c must be the last object of a worker.
-PAGE_START := harness/worker/page_start.c
-jobs.sources := $(call find,$(WORKLOADS_AT),*.job) \
-    $(filter-out $(PAGE_START),$(call find,harness/worker,*)) $(PAGE_START)
+jobs.sources := $(call find,$(WORKLOADS_AT),*.job) $(call find,harness/worker,*)

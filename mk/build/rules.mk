@@ -2,21 +2,33 @@
 #   parts      sets of objects. A part P has P.sources and P.flags
 #   programs   files under $(out). A program X is linked from X.parts, then X.inputs (files), with
 #              X.flags and X.libs. X.kind and X.fields are what the manifest says of it. If it is
-#              X.optional, failing to build it is recorded and stops nothing
+#              X.optional, failing to build it is recorded and stops nothing. If it X.is_timed, it
+#              is also linked in $(LAYOUTS) other layouts
 # The target program/X builds X and brings its record up to date.
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 .SUFFIXES:
 .PHONY: FORCE
 
-# Functions and loops are aligned so that an edit in one place does not move the times of another.
-BASE_FLAGS := -D_GNU_SOURCE -pthread -Wall -Wextra -falign-functions=64 -falign-loops=32
+# A section for each function changes no instruction, and lets the linker move one function alone.
+BASE_FLAGS := -D_GNU_SOURCE -pthread -Wall -Wextra -ffunction-sections
 flags = $(BASE_FLAGS) $(user_cflags) $(target_flags)
 # The C compiler's driver compiles C++ too, so one CC and one set of flags serve both.
 compile = $(cc) $(call language,$2) $(flags) $($1.flags) $(no_shadow_stack)
 link = $(cc) $(flags) $(or $($1.ldflags),$(user_ldflags)) $($1.flags) -Wl,-z,noexecstack \
-    $(call objects_of,$1) $($1.inputs) $($1.libs) \
+    $(linked) $($1.libs) \
     $(if $(call cxx_in,$(call sources_of,$1)),-lstdc++) $(user_ldlibs) $(no_shadow_stack)
+
+# Link-time optimisation is too slow to repeat for each layout, so it is a step of its own.
+optimises_first = $(and $($1.is_timed),$(filter -flto%,$(flags) $($1.flags)))
+optimise = $(cc) $(flags) $(filter -fuse-ld=% -flto%,$(user_ldflags)) $($1.flags) -r -nostdlib \
+    $(if $(findstring clang,$(compiler)),,-flinker-output=nolto-rel) $(call objects_of,$1) \
+    $($1.inputs) $(no_shadow_stack) -o $(linked) &&
+linked = $(if $(optimises_first),$(work)/$1.o,$(call objects_of,$1) $($1.inputs))
+link_in_layouts = $(if $(optimises_first),$(optimise)) \
+    mk/build/layouts.sh $(out)/$1 $(LAYOUTS) $(work)/$1.layout- '$(linked)' $(link)
+make_program = $(if $(filter %.a,$1),$(ar) rcs $(out)/$1 $(objects_of),$\
+    $(if $($1.is_timed),$(link_in_layouts),$(link) -o $(out)/$1))
 
 sources_of = $(foreach part,$($1.parts),$($(part).sources))
 objects_of = $(foreach part,$($1.parts),$(call objects,$(part)))
@@ -34,13 +46,13 @@ $(all_objects): $(work)/%.o: $$(source) $(work)/$$(part).compile
 # The manifest goes before a program changes, so that an interrupted build leaves no false one.
 replace = rm -f $(BUILD)/programs.manifest $(work)/$*.record && mk/folder.sh claim $@ && rm -f $@
 $(programs:%=$(out)/%): $(out)/%: $$(call objects_of,$$*) $$($$*.inputs) $(work)/%.link
-	@$(replace) && $(if $(filter %.a,$@),$(ar) rcs $@ $(call objects_of,$*),$(call link,$*) -o $@)
+	@$(replace) && $(call make_program,$*)
 	$(if $($*.announced),@echo "built $($*.announced)")
 
 # A .compile or .link file holds a command. It is written only when that changes, and then what
 # the command makes is made again.
 text.compile = $(compiler) $(compile_inputs) $(call compile,$1)
-text.link = $(link_inputs) $($1.checksum) $(subst $(BUILD)/,,$(call link,$1))
+text.link = $(link_inputs) $($1.checksum) $(subst $(BUILD)/,,$(make_program))
 text = $(call text$(suffix $@),$(patsubst $(work)/%,%,$(basename $@)))
 differs = $(subst x$(strip $2),,x$(strip $(file <$1)))
 write = mkdir -p $(dir $1) && rm -f $1 && printf '%s\n' $(call quote,$2) >$1

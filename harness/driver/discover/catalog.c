@@ -18,6 +18,7 @@ static const char *ask_worker(described_workers *all, program *worker, strategy 
     if (said.trouble)
         return said.trouble;
     worker->word_bits = field_number(said.head, "word-bits", 64);
+    worker->layouts = count_layouts(worker);
     if (backend)
         backend->capabilities = capabilities_named(field_words(said.head, "capabilities"));
     LIST_ADD(*all, NEW(described_worker, worker, backend, said.records));

@@ -2,6 +2,7 @@
 #include "release_0_1.h"
 
 #include <string.h>
+#include <unistd.h>
 
 outcome run_program(program *p, command request) {
     p->has_run = true;
@@ -17,6 +18,19 @@ outcome run_program(program *p, command request) {
     if (report)
         result.err = format("%.*s", (int)(report - result.err), result.err);
     return result;
+}
+
+program *in_layout(const program *worker, unsigned number) {
+    program *copy = copy_of(worker, sizeof *worker);
+    copy->path = format("%s.layouts/%u", worker->path, number + 1);
+    return copy;
+}
+
+unsigned count_layouts(const program *worker) {
+    unsigned count = 0;
+    while (count < MOST_LAYOUTS && access(in_layout(worker, count)->path, X_OK) == 0)
+        count++;
+    return count;
 }
 
 description describe_program(program *p) {

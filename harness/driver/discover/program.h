@@ -12,6 +12,7 @@ typedef struct {
     const char *emulator; /* the command that runs it, or NULL */
     const record *built;  /* its record in the manifest; NULL if it is from outside the build */
     double word_bits;     /* of a worker's answers */
+    unsigned layouts;     /* of a worker: how many copies of it have their code laid out otherwise */
     bool is_from_0_1;
     bool has_run;
 } program;
@@ -20,6 +21,11 @@ typedef LIST(program) program_list;
 
 /* `request.argv` holds only the arguments. */
 outcome run_program(program *p, command request);
+
+enum { MOST_LAYOUTS = 64 };
+unsigned count_layouts(const program *worker);
+/* The same worker, in the layout of that number. They count from 0. */
+program *in_layout(const program *worker, unsigned number);
 
 enum { DESCRIBE_SECONDS = 30 };
 

@@ -1,5 +1,6 @@
 #include "measure.h"
 #include "calibrate.h"
+#include "layouts.h"
 #include "util/progress.h"
 #include "worker_calls.h"
 
@@ -71,7 +72,7 @@ static void sample_in_rounds(const options *o, cell_list cells, size_t rounds,
                              bool sparing_the_slow) {
     cell_list order = {0};
     LIST_FOR_EACH (one, cells)
-        LIST_ADD(order, one)->rounds = 0;
+        LIST_ADD(order, one)->rounds = one->used_layouts = 0;
     for (size_t round = 0; round < rounds; round++) {
         shuffle(order);
         LIST_FOR_EACH (one, order) {
@@ -159,4 +160,5 @@ void measure_cases(run *r) {
             wanted.spare_seconds -= settle_unclear(o, c, unit, wanted.spare_seconds);
     }
     progress_end();
+    warn_of_fixed_layouts(r);
 }

@@ -1,4 +1,5 @@
 #include "worker_calls.h"
+#include "layouts.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -115,7 +116,7 @@ bool take_reading(const options *o, cell *one, unsigned seed, reading *taken) {
     if (one->slowdown > 0)
         LIST_ADD(argv, format("slowdown=%g", one->slowdown));
     double start = seconds_now();
-    const record *reply = ask(o, one->worker, argv, one->of->is_large, one);
+    const record *reply = ask(o, next_layout(one, seed), argv, one->of->is_large, one);
     one->sample_seconds = seconds_now() - start;
     if (!reply || !is_right(o, one, field(reply, "answer"), one->count) ||
         (one->warm_up && !is_right(o, one, field(reply, "warm-up-answer"), one->warm_up)))

@@ -1,0 +1,13 @@
+/* Where a function lies can move its time by a fifth, so each round runs another layout. */
+#ifndef LAYOUTS_H
+#define LAYOUTS_H
+
+#include "run.h"
+
+/* The cell's worker, in a layout that `chance` picks. None comes twice before all have come. */
+program *next_layout(cell *one, unsigned chance);
+
+/* Names the build's strategies that were timed in one layout only. */
+void warn_of_fixed_layouts(run *r);
+
+#endif

@@ -26,7 +26,7 @@ BENCH_FLAGS = $(COMMON_FLAGS) $(call flag,workloads,WORKLOADS) $(call flag,xml,X
     $(if $(call is_on,PRINT_ALL),--print-all)
 COROBENCH = exec $(BUILD)/corobench
 
-.PHONY: all goals bench safety list report compare selfcheck help clean
+.PHONY: all goals bench safety list report compare help clean
 
 all: ## build everything that can be built here
 	+@$(call build,$(PROGRAMS) shared,compiled)
@@ -54,10 +54,6 @@ report: ## redraw the plots and page of the run in RUN=dir (default: the latest)
 compare: ## what changed between the runs in OLD=dir and NEW=dir
 	+@$(call build,driver,nothing)
 	@$(COROBENCH) compare "$$OLD" "$$NEW"
-
-selfcheck: ## show that the method finds a real difference and no false one
-	+@$(call build,driver worker,nothing)
-	@$(COROBENCH) selfcheck $(call flag,backends,BACKENDS) $(call flag,against,AGAINST)
 
 clean: ## remove what was built
 	@mk/folder.sh clean

@@ -191,7 +191,7 @@ int main(int argc, char **argv) {
                     {"once", once, 2, 2, "a backend and a case, such as: once duff tree/balanced"},
                     {"report", report, 0, 1, "a run folder or a results file"},
                     {"compare", compare, 2, 2, "two runs: make compare OLD=dir NEW=dir"},
-                    {"selfcheck", selfcheck, 0, 0, NULL}};
+                    {"selfcheck", selfcheck, 0, SIZE_MAX, "build folders"}};
     occupy_standard_descriptors();
     const char *wanted = argc > 1 ? argv[1] : "";
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {

@@ -13,7 +13,7 @@ const char usage[] =
     "                                           one measurement, for hyperfine, perf and gdb\n"
     "       corobench report [RUN] [--out DIR]  redraw a run's plots and page\n"
     "       corobench compare OLD NEW           what changed between two runs\n"
-    "       corobench selfcheck                 test the method on this machine\n"
+    "       corobench selfcheck [BUILD...]      test the method, also across padded builds\n"
     "\n"
     "  --quick               the fewest rounds, no probes, and only the first table's cases\n"
     "  --full                every case of every workload\n"

@@ -30,7 +30,7 @@ write_scripts() {
                     gap = 64 * below(4) + int((own + rand()) * 63 / count) + 1
                     print ". = ALIGN(64) +", gap "; *(" sections[i] ")" >(script copy)
                 }
-            for (copy = 1; copy <= count; copy++) print "} } INSERT BEFORE .text;" >(script copy)
+            for (copy = 1; copy <= count; copy++) print "} } INSERT BEFORE .fini;" >(script copy)
         }'
 }
 

@@ -12,6 +12,8 @@
 
 # A section for each function changes no instruction, and lets the linker move one function alone.
 BASE_FLAGS := -D_GNU_SOURCE -pthread -Wall -Wextra -ffunction-sections
+# For the self-check: bytes before each function that are never run.
+BASE_FLAGS += $(foreach bytes,$(COROBENCH_PADDING),-fpatchable-function-entry=$(bytes),$(bytes))
 flags = $(BASE_FLAGS) $(user_cflags) $(target_flags)
 # The C compiler's driver compiles C++ too, so one CC and one set of flags serve both.
 compile = $(cc) $(call language,$2) $(flags) $($1.flags) $(no_shadow_stack)
@@ -45,7 +47,8 @@ $(all_objects): $(work)/%.o: $$(source) $(work)/$$(part).compile
 
 # The manifest goes before a program changes, so that an interrupted build leaves no false one.
 replace = rm -f $(BUILD)/programs.manifest $(work)/$*.record && mk/folder.sh claim $@ && rm -f $@
-$(programs:%=$(out)/%): $(out)/%: $$(call objects_of,$$*) $$($$*.inputs) $(work)/%.link
+$(programs:%=$(out)/%): $(out)/%: $$(call objects_of,$$*) $$($$*.inputs) $(work)/%.link \
+        $$(if $$($$*.is_timed),mk/build/layouts.sh)
 	@$(replace) && $(call make_program,$*)
 	$(if $($*.announced),@echo "built $($*.announced)")
 

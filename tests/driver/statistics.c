@@ -46,7 +46,7 @@ static void check_medians(void) {
     EXPECT("ranks match exact binomial counts", ranks_match_exact_counts());
     EXPECT("an even count's median is between the middle two", is(median_of_first(6), 3.5, 1, 6));
     EXPECT("15 rounds use ranks 4 and 12", is(median_of_first(15), 8, 4, 12));
-    EXPECT("the most rounds fit", is(median_of_first(MOST_ROUNDS), 51, 41, 61));
+    EXPECT("the most rounds fit", is(median_of_first(MOST_ROUNDS), 128, 112, 144));
     EXPECT("an outlier moves no median, and fractions are sorted",
            is(estimate_median(VALUES(.3, 1e9, .1, .5, .2, .4, .6), 7), .4, .1, 1e9));
 }

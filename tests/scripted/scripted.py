@@ -13,6 +13,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BUILD = Path(os.environ["BUILD"])
+LAYOUTS = 4
 COROUTINE, THREAD = "stack same-thread", "stack kernel-thread"
 
 
@@ -28,6 +29,9 @@ def install(path, description, script):
     Path(f"{path}.describe").write_text(description)
     Path(f"{path}.script").write_text("".join(f"{subject} {strategy} {rest}\n"
                                               for (subject, strategy), rest in script.items()))
+    Path(f"{path}.layouts").mkdir(exist_ok=True)
+    for number in range(1, LAYOUTS + 1):
+        shutil.copy(path, f"{path}.layouts/{number}")
     return path
 
 

@@ -28,6 +28,11 @@ class Gate(Case):
                          ["WORSE trip/bare hop 1.11 times as long (1.11 to 1.11)"])
         self.assertEqual(self.changes("100", "111", "--threshold=12", status=0), ["none"])
 
+    def test_a_slowdown_that_noise_hides_at_first_is_confirmed(self):
+        noisy_start = ",".join(["90"] + ["130"] * 47)
+        self.assertEqual(self.changes("100", noisy_start, status=1),
+                         ["WORSE trip/bare hop 1.30 times as long (1.30 to 1.30)"])
+
     def test_a_gain_is_shown_and_passes(self):
         self.assertEqual(self.changes("100", "50", status=0),
                          ["better trip/bare hop 0.50 times as long (0.50 to 0.50)"])
@@ -54,4 +59,5 @@ class Gate(Case):
         self.results(plain("105"), "--quick", f"--base={base}")
         run = self.results(plain("150"), "--quick", f"--base={base}", status=1)
         self.assertIn("1.50 times as long", run.table("gate")["rows"][0][3])
-        self.assertEqual(run.sentences("warnings"), [])
+        (warning,) = run.sentences("warnings")
+        self.assertIn("base build has only one layout", warning)

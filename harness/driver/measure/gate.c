@@ -4,6 +4,8 @@
 #include "measure.h"
 #include "report/compose.h"
 
+#include <math.h>
+
 /* Among hundreds of 95% intervals some mislead, so a slowdown must show again, twice. */
 enum { CONFIRMATIONS = 2, CONFIRMING_ROUNDS = 21 };
 /* Memory comes in pages, and where the stack and heap start moves a total by a few. */
@@ -45,6 +47,13 @@ static void add_loss(judgement *j, const char *case_name, const cell *before, co
                      format("no longer runs: %s", now ? now->reason : "it is gone")));
 }
 
+/* Enough to show a change of the size that was first seen, where time allows. */
+static size_t rounds_to_confirm(const judgement *j, const cell *now, estimate ratio) {
+    size_t wanted = rounds_to_resolve(ratio, now->rounds, ratio.median / limit_of(j) - 1);
+    double affordable = spare_seconds(&j->run->options, now->of) / (2 * now->sample_seconds);
+    return (size_t)fmax(CONFIRMING_ROUNDS, fmin((double)wanted, affordable));
+}
+
 static void judge_time(judgement *j, const bench_case *c, const cell *now, const cell *before) {
     cell *again = copy_of(now, sizeof *now), *again_before = copy_of(before, sizeof *before);
     cell_list pair = {0};
@@ -52,10 +61,11 @@ static void judge_time(judgement *j, const bench_case *c, const cell *now, const
     LIST_ADD(pair, again_before);
     estimate ratio = cell_ratio(now, before);
     bool faster = ratio.high < 1 / limit_of(j);
-    if (!faster && ratio.low <= limit_of(j))
+    if (!faster && ratio.median <= limit_of(j))
         return;
+    size_t rounds = faster ? CONFIRMING_ROUNDS : rounds_to_confirm(j, now, ratio);
     for (int i = 0; i < CONFIRMATIONS; i++) {
-        run_rounds(&j->run->options, pair, CONFIRMING_ROUNDS);
+        run_rounds(&j->run->options, pair, rounds);
         if (again->status != STATUS_OK) {
             add_loss(j, c->name, before, again);
             return;

@@ -4,6 +4,7 @@
 #include "util/progress.h"
 #include "worker_calls.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/random.h>
 
@@ -16,8 +17,13 @@ static double planned, spent;
 /* Many short rounds beat a few long ones: neighbours in a round then share the machine's noise. */
 effort effort_for(const options *o) {
     return o->quick  ? (effort){FEWEST_ROUNDS, 4e6, 0}
-           : o->full ? (effort){21, 8e6, 60}
-                     : (effort){15, 3e6, 8};
+           : o->full ? (effort){21, 8e6, 0.6}
+                     : (effort){15, 3e6, 0.15};
+}
+
+double spare_seconds(const options *o, const bench_case *c) {
+    enum { HEADLINE_SHARES = 16 };
+    return effort_for(o).spare_seconds * (c->is_headline ? HEADLINE_SHARES : 1);
 }
 
 static unsigned random_number(void) {
@@ -95,28 +101,32 @@ void run_rounds(const options *o, cell_list cells, size_t rounds) {
     sample_in_rounds(o, cells, rounds, false);
 }
 
-/* Doubles the rounds of the cells whose ratio to `unit` is unclear, and of `unit`, if that takes
-   no more than the spare time. It looks only once: to stop as soon as an interval looked good would
-   make it wrong more often than it says. Returns the seconds that it took. */
-static double settle_unclear(const options *o, const bench_case *c, cell *unit, double spare) {
-    cell_list cells = {0};
-    double round_seconds = LIST_ADD(cells, unit)->sample_seconds;
-    LIST_FOR_EACH (one, c->cells)
-        if (one->status == STATUS_OK && one->rounds == unit->rounds &&
-            judge_ratio(cell_ratio(one, unit)) == RATIO_UNCLEAR)
-            round_seconds += LIST_ADD(cells, one)->sample_seconds;
-    size_t more = unit->rounds;
-    if (cells.count == 1 || round_seconds * (double)more > spare)
+/* It looks only once: to stop as soon as an interval looked good would make it wrong more often
+   than it says. */
+double settle_unclear(const options *o, cell_list cells, cell *unit, double seconds) {
+    cell_list unclear = {0};
+    double round_seconds = LIST_ADD(unclear, unit)->sample_seconds, start = seconds_now();
+    size_t wanted = 2 * unit->rounds;
+    LIST_FOR_EACH (one, cells) {
+        if (one->status != STATUS_OK || one->rounds != unit->rounds ||
+            judge_ratio(cell_ratio(one, unit)) != RATIO_UNCLEAR)
+            continue;
+        round_seconds += LIST_ADD(unclear, one)->sample_seconds;
+        size_t own = rounds_to_resolve(cell_ratio(one, unit), one->rounds, CLOSE_PERCENT / 100.0);
+        wanted = own > wanted ? own : wanted;
+    }
+    size_t more = (size_t)fmin((double)(wanted - unit->rounds), seconds / round_seconds);
+    if (unclear.count == 1 || more < FEWEST_ROUNDS)
         return 0;
-    for (size_t round = 0; round < more; round++) {
-        shuffle(cells);
-        LIST_FOR_EACH (one, cells)
+    for (; more; more--) {
+        shuffle(unclear);
+        LIST_FOR_EACH (one, unclear)
             sample_cell(o, one);
     }
-    LIST_FOR_EACH (one, cells)
+    LIST_FOR_EACH (one, unclear)
         if (one->status == STATUS_OK)
             sum_up(one);
-    return round_seconds * (double)more;
+    return seconds_now() - start;
 }
 
 static cell_list entrants(const bench_case *c, const run *base) {
@@ -150,14 +160,16 @@ void measure_cases(run *r) {
         done++;
     }
     progress_begin("measuring");
+    double spare = 0;
     LIST_FOR_EACH (c, r->cases) {
         cell_list cells = entrants(c, r->base);
         double expected_by_then = spent + expected_seconds(cells, wanted.rounds);
         sample_in_rounds(o, cells, wanted.rounds, true);
         planned += spent - expected_by_then;
         cell *unit = timed_cell(c, r->against);
+        spare = fmax(spare, 0) / 2 + spare_seconds(o, c); /* half of what is left is carried over */
         if (unit)
-            wanted.spare_seconds -= settle_unclear(o, c, unit, wanted.spare_seconds);
+            spare -= settle_unclear(o, c->cells, unit, spare);
     }
     progress_end();
     warn_of_fixed_layouts(r);

@@ -1,6 +1,7 @@
 #include "selfcheck.h"
 #include "calibrate.h"
 #include "measure.h"
+#include "paddings.h"
 #include "report/compose.h"
 #include "report/terminal.h"
 #include "util/process.h"
@@ -15,9 +16,10 @@
 #include <unistd.h>
 
 /* A sound 95% interval misses now and then. In this many cells, it rarely misses 1 in 10. */
-enum { CELLS_PER_CHECK = 100, CLOCK_ROUNDS = 7 };
+enum { CELLS_PER_CHECK = 100, TRIALS_PER_HEADLINE = 30, CLOCK_ROUNDS = 7 };
 #define ENOUGH 0.9
-#define PLANTED 0.1
+#define PLANTED 0.05
+#define MOST_DISAGREEING 0.05
 #define CLOCK_TOLERANCE 0.15
 
 static bool add_result(table *t, const char *check, const char *seen, const char *wanted,
@@ -26,33 +28,54 @@ static bool add_result(table *t, const char *check, const char *seen, const char
     return held;
 }
 
-/* Enters the backend twice, the second time slowed by `slowdown`. Returns how many cells gave the
-   right verdict: no difference, or that the second is slower. */
-static int count_right_verdicts(const run *r, case_list cases, double slowdown, const char *stage) {
-    int right = 0;
-    progress_begin(stage);
-    for (int i = 0; i < CELLS_PER_CHECK; i++) {
-        const bench_case *c = cases.items[(size_t)i % cases.count];
-        progress_show(c->name, i, CELLS_PER_CHECK);
-        cell first = *find_cell(c, r->against->name), second = first;
-        second.slowdown = slowdown;
-        cell_list pair = {(cell *[]){&first, &second}, 2};
-        run_rounds(&r->options, pair, effort_for(&r->options).rounds);
-        if (first.status != STATUS_OK || second.status != STATUS_OK)
-            die("%s on %s: %s", r->against->name, c->name,
-                first.reason ? first.reason : second.reason);
-        estimate ratio = cell_ratio(&second, &first);
-        right += slowdown > 0 ? ratio.low > 1 : includes_one(ratio);
-    }
-    progress_end();
-    return right;
+/* Enters the backend twice, as a run would, the second time slowed by `slowdown` and from one of
+   the padded builds. Returns whether the verdict is right: no difference, or that the second is
+   slower. */
+static bool is_judged_rightly(const run *r, const bench_case *c, double slowdown, size_t trial) {
+    words padded = r->options.operands;
+    cell first = *find_cell(c, r->against->name), second = first;
+    if (slowdown > 0 && padded.count)
+        second = *from_build(&first, padded.items[trial % padded.count]);
+    second.slowdown = slowdown;
+    cell_list pair = {(cell *[]){&first, &second}, 2};
+    run_rounds(&r->options, pair, effort_for(&r->options).rounds);
+    if (first.status == STATUS_OK)
+        settle_unclear(&r->options, (cell_list){pair.items + 1, 1}, &first,
+                       slowdown > 0 ? spare_seconds(&r->options, c)
+                                    : effort_for(&r->options).spare_seconds);
+    if (first.status != STATUS_OK || second.status != STATUS_OK)
+        die("%s on %s: %s", r->against->name, c->name, first.reason ? first.reason : second.reason);
+    estimate ratio = cell_ratio(&second, &first);
+    return slowdown > 0 ? ratio.low > 1 : includes_one(ratio);
 }
 
 static bool check_verdicts(const run *r, table *t, case_list cases, double slowdown,
                            const char *check) {
-    int right = count_right_verdicts(r, cases, slowdown, check);
-    return add_result(t, check, format("%d of %d cells", right, CELLS_PER_CHECK), "9 in 10",
-                      right >= ENOUGH * CELLS_PER_CHECK);
+    size_t right = 0, trials = slowdown > 0 ? TRIALS_PER_HEADLINE : CELLS_PER_CHECK;
+    progress_begin(check);
+    for (size_t trial = 0; trial < trials; trial++) {
+        const bench_case *c = cases.items[trial % cases.count];
+        progress_show(c->name, (double)trial, (double)trials);
+        right += is_judged_rightly(r, c, slowdown, trial);
+    }
+    progress_end();
+    return add_result(t, check, format("%zu of %zu", right, trials), "9 in 10",
+                      (double)right >= ENOUGH * (double)trials);
+}
+
+static bool check_paddings(const run *r, table *t, case_list cases) {
+    if (!r->options.operands.count) {
+        LIST_ADD(t->notes, "Left out: the checks across paddings. `make selfcheck` builds them.");
+        return true;
+    }
+    padding_counts seen = compare_paddings(r, cases);
+    double share = (double)seen.disagreeing / (double)seen.pairs;
+    bool held = add_result(t, "across paddings, intervals disagree",
+                           format("%.1f%% of %zu", 100 * share, seen.pairs), "at most 5%",
+                           share <= MOST_DISAGREEING);
+    return add_result(t, "and the gate passes", format("%zu of %zu", seen.passes, seen.gates),
+                      "always", seen.passes == seen.gates) &&
+           held;
 }
 
 /* Churns through more memory than a core's own caches hold, on whichever CPU the kernel likes. */
@@ -140,6 +163,9 @@ bool check_method(run *r) {
     }
     if (!cases.count)
         die("no backend can be timed here");
+    LIST_FOR_EACH (folder, r->options.operands)
+        if (!from_build(find_cell(cases.items[0], r->against->name), folder))
+            die("%s is not a build folder with a worker for %s", folder, r->against->name);
 
     table *t = add_table(
         r, "summary", "selfcheck",
@@ -150,7 +176,11 @@ bool check_method(run *r) {
     held &= check_verdicts(r, t, cases, 0, "and beside a busy neighbour");
     kill(neighbour, SIGKILL);
     waitpid(neighbour, NULL, 0);
-    held &= check_verdicts(r, t, cases, PLANTED, "a planted 10% slowdown is found");
+    held &= check_paddings(r, t, cases);
+    LIST_FOR_EACH (c, cases)
+        if ((c->is_headline && c != ladder_case(r)) || cases.count == 1)
+            held &= check_verdicts(r, t, (case_list){&c, 1}, PLANTED,
+                                   format("a planted 5%% slowdown is found on %s", c->name));
     held &= check_clocks(r, t);
     table_print(t, stdout);
     return held;

@@ -4,7 +4,8 @@
 
 #include "run.h"
 
-/* On r->against and the chosen cases. Prints a table, and returns whether every check held. */
+/* On r->against and the chosen cases. The operands name padded builds. Prints a table,
+   and returns whether every check held. */
 bool check_method(run *r);
 
 #endif

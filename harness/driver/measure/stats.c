@@ -48,6 +48,14 @@ comparison judge_ratio(estimate ratio) {
     return includes_one(ratio) ? RATIO_UNCLEAR : RATIO_DIFFERS;
 }
 
+/* An interval is 3.9 standard errors wide, the difference must be 3.6 of them, and the error falls
+   with the root of the rounds. Few rounds may understate the width, hence the margin. */
+size_t rounds_to_resolve(estimate ratio, size_t rounds, double share) {
+    const double margin = 2;
+    double too_wide = log(ratio.high / ratio.low) / log1p(share);
+    return (size_t)fmin(margin * (double)rounds * too_wide * too_wide, MOST_ROUNDS);
+}
+
 double falls_through(const double *x, const double *y, size_t n, double level) {
     for (size_t i = 1; i < n; i++)
         if (y[i - 1] >= level && y[i] < level)

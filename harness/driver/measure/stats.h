@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { FEWEST_ROUNDS = 6, MOST_ROUNDS = 101 };
+enum { FEWEST_ROUNDS = 6, MOST_ROUNDS = 255 };
 
 typedef struct {
     double median, low, high;
@@ -29,6 +29,10 @@ enum { CLOSE_PERCENT = 5 };
 
 bool includes_one(estimate ratio);
 comparison judge_ratio(estimate ratio);
+
+/* About how many rounds would tell a difference of `share` from none 19 times in 20, if `rounds`
+   gave that ratio. At most MOST_ROUNDS. */
+size_t rounds_to_resolve(estimate ratio, size_t rounds, double share);
 
 /* The x at which a falling curve passes `level`, interpolated on log axes; NAN if it does not. */
 double falls_through(const double *x, const double *y, size_t n, double level);

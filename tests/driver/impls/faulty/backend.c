@@ -23,7 +23,8 @@ static size_t read_into(char *text, size_t size, const char *path) {
 __attribute__((constructor)) static void choose_fault(void) {
     char path[PATH_MAX], planted[128] = "", word[64] = "", command[2 * PATH_MAX];
     const char *own = program_invocation_name, *layout = strstr(own, ".layouts/");
-    snprintf(path, sizeof path, "%.*s.fault", (int)(layout ? layout - own : (long)strlen(own)), own);
+    snprintf(path, sizeof path, "%.*s.fault", (int)(layout ? layout - own : (long)strlen(own)),
+             own);
     if (!read_into(planted, sizeof planted, path) || sscanf(planted, "%31s %63s", fault, word) < 1)
         return;
     size_t length = read_into(command, sizeof command, "/proc/self/cmdline");

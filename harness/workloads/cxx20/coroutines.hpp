@@ -49,11 +49,14 @@ template <class Promise> class owner {
         return handle.done();
     }
 
+    void *address() const noexcept {
+        return handle.address();
+    }
     /* The caller becomes the owner. */
     void *release() noexcept {
-        void *address = handle.address();
+        void *owned = address();
         handle = nullptr;
-        return address;
+        return owned;
     }
 
   protected:
@@ -82,7 +85,7 @@ struct generator_promise : basic_promise<generator_promise> {
 /* It runs to its first co_yield when it is called, which saves a resume. */
 class generator : public owner<generator_promise> {
     using typed_handle = std::coroutine_handle<generator_promise>;
-    static constexpr size_t SMALL_FRAME = 64;
+    static constexpr size_t SMALL_FRAME = 48; /* with one local */
 
   public:
     using owner::done;
@@ -100,7 +103,7 @@ class generator : public owner<generator_promise> {
         return resume(own.address());
     }
 
-    /* For one that was released. */
+    /* By address, as C code holds it. */
     static generator adopt(void *address) noexcept {
         return typed_handle::from_address(address);
     }
@@ -108,6 +111,9 @@ class generator : public owner<generator_promise> {
         typed_handle own = typed_handle::from_address(address);
         own.resume();
         return own.promise().word;
+    }
+    static uintptr_t resume_at(void **turn) {
+        return resume(*turn);
     }
     static void prefetch(const void *address) noexcept {
         coro_prefetch_bytes((uintptr_t)address, SMALL_FRAME);

@@ -35,8 +35,7 @@ static generator serve(const generator &returner, size_t count) {
     uintptr_t ball = 0;
     while (count) {
         co_yield 0;
-        size_t left = cxx20::take_stretch(count, 2);
-        for (; left; left--) {
+        for (size_t left = cxx20::take_stretch(count, 2); left; left--) {
             co_await returner.hand(ball);
             ball = returned + 2;
         }
@@ -51,7 +50,7 @@ static uintptr_t by_transferring(const job *j) {
 }
 
 static uintptr_t run(const job *j) {
-    return j->params->kind == TRANSFER ? by_transferring(j) : by_resuming(j);
+    return j->params->kind & TRANSFER ? by_transferring(j) : by_resuming(j);
 }
 #endif
 

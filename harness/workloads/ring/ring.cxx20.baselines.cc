@@ -10,10 +10,6 @@ static generator count_from(uintptr_t count) {
         co_yield count;
 }
 
-static inline uintptr_t resume(void **turn) {
-    return generator::resume(*turn);
-}
-
 static inline void prefetch(void *member) {
     generator::prefetch(member);
 }
@@ -24,7 +20,7 @@ static uintptr_t run(const job *j) {
         job_check_room(member, j->pass);
         r->turns[r->place_of[member]] = count_from(member).release();
     }
-    return time_laps(j, resume, prefetch);
+    return time_laps(j, generator::resume_at, prefetch);
 }
 #endif
 

@@ -3,6 +3,8 @@
 #ifdef __cplusplus
 #include "delegate.h"
 
+#include <sys/resource.h>
+
 using cxx20::generator, cxx20::recursive_generator;
 
 /* Level 0 yields once first, so that the descent is not timed. */
@@ -62,7 +64,18 @@ static uintptr_t by_re_yielding(const job *j) {
     return answer;
 }
 
+/* Each level that re-yields is a call on the thread's stack, which is large under a sanitizer. */
+static void make_room_on_stack(size_t depth) {
+    rlim_t wanted = depth * 2048;
+    rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < wanted) {
+        stack.rlim_cur = wanted < stack.rlim_max ? wanted : stack.rlim_max;
+        setrlimit(RLIMIT_STACK, &stack);
+    }
+}
+
 static uintptr_t run(const job *j) {
+    make_room_on_stack(j->params->size);
     return j->params->kind == RE_YIELDING ? by_re_yielding(j) : by_delegating(j);
 }
 #endif

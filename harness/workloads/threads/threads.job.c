@@ -1,58 +1,26 @@
 /* Times are of the wall clock over all threads' units, so perfect scaling divides them. */
 #include "threads.h"
-
-#include <pthread.h>
-#include <sched.h>
-#include <stdlib.h>
+#include "crew.h"
 
 typedef struct {
+    void (*warm_up)(void);
     uintptr_t (*work)(void *arg);
     void *arg;
-    void (*warm_up)(void);
-    size_t threads, joined, ready, finished;
     uintptr_t answer;
-} crew;
+} shared_job;
 
-/* Spins, since waking a sleeping CPU takes as long as thousands of units. */
-static void await_count(const size_t *counter, size_t count) {
-    while (__atomic_load_n(counter, __ATOMIC_ACQUIRE) < count)
-        sched_yield();
-}
-
-static void do_share(crew *c) {
-    __atomic_add_fetch(&c->ready, 1, __ATOMIC_RELEASE);
-    await_count(&c->ready, c->threads);
-    __atomic_add_fetch(&c->answer, c->work(c->arg), __ATOMIC_RELAXED);
-    __atomic_add_fetch(&c->finished, 1, __ATOMIC_RELEASE);
-}
-
-static void *crew_member(void *arg) {
-    crew *c = arg;
-    pin_to_cpu(__atomic_add_fetch(&c->joined, 1, __ATOMIC_RELAXED));
-    c->warm_up();
-    do_share(c);
-    return NULL;
+static void do_share(crew *all, size_t number, void *arg) {
+    shared_job *shared = arg;
+    shared->warm_up();
+    crew_meet(all, number, clock_start);
+    __atomic_add_fetch(&shared->answer, shared->work(shared->arg), __ATOMIC_RELAXED);
+    crew_meet(all, number, clock_stop);
 }
 
 uintptr_t time_crew(const job *j, void (*warm_up)(void), uintptr_t (*work)(void *), void *arg) {
-    crew c = {work, arg, warm_up, .threads = thread_count(j)};
-    pthread_t *others = job_allocate(c.threads, sizeof *others);
-    for (size_t i = 1; i < c.threads; i++) {
-        job_check_room(i, c.threads);
-        int error = pthread_create(&others[i], NULL, crew_member, &c);
-        if (error)
-            job_cannot_make(error);
-    }
-    warm_up();
-    await_count(&c.ready, c.threads - 1);
-    clock_start();
-    do_share(&c);
-    await_count(&c.finished, c.threads);
-    clock_stop();
-    for (size_t i = 1; i < c.threads; i++)
-        pthread_join(others[i], NULL);
-    free(others);
-    return c.answer;
+    shared_job shared = {warm_up, work, arg, 0};
+    run_crew(thread_count(j), do_share, &shared);
+    return shared.answer;
 }
 
 static bool offers(const workload_case *params) {

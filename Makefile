@@ -19,14 +19,17 @@ WHAT_WAS_NAMED = $(if $(value BACKENDS),present,compiled)
 flag = $(if $(value $2),--$1="$$$2")
 COMMON_FLAGS = $(call flag,backends,BACKENDS) $(call flag,probes,PROBES) \
     $(call flag,allocators,ALLOCATORS) $(call flag,out,OUT)
-BENCH_FLAGS = $(COMMON_FLAGS) $(call flag,workloads,WORKLOADS) $(call flag,xml,XML) \
-    $(call flag,input,INPUT) $(call flag,workers,WORKERS) $(call flag,against,AGAINST) \
-    $(call flag,base,BASE) $(call flag,threshold,THRESHOLD) \
+RUN_FLAGS = $(COMMON_FLAGS) $(call flag,against,AGAINST) $(call flag,threshold,THRESHOLD) \
     $(if $(call is_on,QUICK),--quick) $(if $(call is_on,FULL),--full) \
     $(if $(call is_on,PRINT_ALL),--print-all)
+BENCH_FLAGS = $(RUN_FLAGS) $(call flag,workloads,WORKLOADS) $(call flag,xml,XML) \
+    $(call flag,input,INPUT) $(call flag,workers,WORKERS) $(call flag,base,BASE)
+MODEL_FLAGS = $(RUN_FLAGS) $(call flag,tasks,TASKS) $(call flag,stack,STACK) $(call flag,work,WORK) \
+    $(call flag,threads,THREADS) $(if $(call is_on,MIGRATE),--migrate) $(call flag,load,LOAD)
+RUN_PROGRAMS = $(filter-out $(if $(call is_on,QUICK),probers),$(PROGRAMS))
 COROBENCH = exec $(BUILD)/corobench
 
-.PHONY: all goals bench safety list report compare help clean
+.PHONY: all goals bench model safety list report compare help clean
 
 all: ## build everything that can be built here
 	+@$(call build,$(PROGRAMS) shared,compiled)
@@ -36,8 +39,12 @@ goals:
 	+@$(call build,$(GOALS),nothing)
 
 bench: ## measure, run the safety probes, print the tables, write a run folder
-	+@$(call build,$(filter-out $(if $(call is_on,QUICK),probers),$(PROGRAMS)),nothing)
+	+@$(call build,$(RUN_PROGRAMS),nothing)
 	@$(COROBENCH) bench $(BENCH_FLAGS)
+
+model: ## your own load on every strategy, and whether to move
+	+@$(call build,$(RUN_PROGRAMS),nothing)
+	@$(COROBENCH) model $(MODEL_FLAGS)
 
 safety: ## the safety probes alone
 	+@$(call build,driver probers,nothing)
@@ -65,5 +72,6 @@ help: ## this list
 	@echo 'Run:   QUICK=1 FULL=1 BACKENDS=a,b WORKLOADS=tree,ring/100 PROBES=... ALLOCATORS=...'
 	@echo '       XML=file INPUT=file WORKERS=... AGAINST=backend BASE=dir'
 	@echo '       THRESHOLD=percent OUT=dir PRINT_ALL=1'
+	@echo 'Model: TASKS=50000 STACK=2k-20k WORK=2us THREADS=2 MIGRATE=1 LOAD=70 AGAINST=ucontext'
 
 include $(wildcard mk/commands/*.mk)

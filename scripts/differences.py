@@ -3,8 +3,8 @@ from __future__ import annotations
 
 from typing import Collection, Iterable, Iterator, TypeVar
 
-from model import Cell, Run, Strategy
-from quantities import duration, size, times
+from model import PERCENTILES, Cell, Run, Strategy
+from quantities import duration, figure, size, times
 
 K = TypeVar("K")
 
@@ -23,6 +23,7 @@ def describe(old: Run, new: Run) -> Iterator[str]:
         "Warnings of the old run": old.warnings,
         "Warnings of the new run": new.warnings,
         "Times": _times(old, new),
+        "Waits": _waits(old, new),
         "Memory": _memory(old, new),
         "Statuses": _statuses(old, new),
         "Verdicts": _verdicts(old, new),
@@ -103,6 +104,19 @@ def _ratios(old: Run, new: Run, cell: Cell) -> list[str]:
     if was and now and was.against == now.against:
         return [times(was.ratio.value), times(now.ratio.value)]
     return ["", ""]
+
+
+def _waits(old: Run, new: Run) -> list[str]:
+    rows = [[now.backend, *(figure(cell.waits[i].value) if cell.keeps_up else "behind"
+                            for i in range(len(PERCENTILES)) for cell in (was, now))]
+            for was, now in _pairs(old, new) if was.waits and now.waits]
+    if not (rows and old.rate and new.rate):
+        return []
+    head = ["backend", *(f"{side} {title}" for title in PERCENTILES.values()
+                         for side in ("old", "new"))]
+    return _aligned("<>>>>>>", [head, *rows]) + [
+        "", f"In ns. Each run sets its own rate: {figure(old.rate)} turns a second in the old, and "
+            f"{figure(new.rate)} in the new."]
 
 
 def _memory(old: Run, new: Run) -> list[str]:

@@ -8,8 +8,8 @@ from typing import Callable, TypeVar
 
 import release_0_1
 from fields import Damaged, Field, printable
-from model import (COLUMN_KINDS, MARKERS, STATUSES, VERDICTS, Cell, Estimate, Finding, Probe, Ratio,
-                   Run, Strategy, Sweep, SweepPoint, Table, Workload)
+from model import (COLUMN_KINDS, MARKERS, PERCENTILES, STATUSES, VERDICTS, Cell, Estimate, Finding,
+                   Probe, Ratio, Run, Strategy, Sweep, SweepPoint, Table, Workload)
 
 FORMAT = 1
 
@@ -83,6 +83,7 @@ def _run(root: Field) -> Run:
         probes=probes,
         findings=findings,
         tables=root["tables"].each_if_any(_table),
+        rate=root["model"].optional(lambda model: model["rate"].positive()),
     )
 
 
@@ -124,8 +125,14 @@ def _interval(pair: Field) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
-def _estimate(entry: Field, key: str) -> Estimate:
-    return Estimate(entry[key].positive(), entry["ci95"].optional(_interval))
+def _estimate(entry: Field, key: str, interval: str = "ci95") -> Estimate:
+    return Estimate(entry[key].positive(), entry[interval].optional(_interval))
+
+
+def _waits(entry: Field) -> tuple[Estimate, ...]:
+    if all(entry[f"{name}_ns"].value is None for name in PERCENTILES):
+        return ()
+    return tuple(_estimate(entry, f"{name}_ns", f"{name}_ci95") for name in PERCENTILES)
 
 
 def _cell(entry: Field) -> Cell:
@@ -135,7 +142,8 @@ def _cell(entry: Field) -> Cell:
                 entry["reason"].text_if_any(), entry["note"].text_if_any(),
                 entry["unit"].text_if_any(),
                 _estimate(entry, "ns") if timed else None,
-                entry["bytes"].optional(Field.number) if timed else None)
+                entry["bytes"].optional(Field.number) if timed else None,
+                _waits(entry) if timed else (), entry["keeps_up"].flag())
 
 
 def _ratio(entry: Field) -> Ratio:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 STATUSES = ("ok", "n/a", "skipped", "failed")
 VERDICTS = ("pass", "refused", "fail", "shared", "private", "n/a", "skipped", "error")
 COLUMN_KINDS = ("text", "strategy", "number", "prose")
+PERCENTILES = {"p50": "p50", "p99": "p99", "p999": "p99.9"}  # in a file, and for a reader
 MARKERS = tuple("os^v<>phPX")  # by matplotlib's names
 
 
@@ -52,6 +53,8 @@ class Cell:
     unit: str
     ns: Estimate | None  # None unless the status is ok
     memory: float | None  # bytes
+    waits: tuple[Estimate, ...] = ()  # in a model: one for each of PERCENTILES
+    keeps_up: bool = False  # with the model's rate
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,7 @@ class Run:
     probes: dict[str, Probe]
     findings: dict[tuple[str, str], Finding]  # by probe and backend
     tables: list[Table]
+    rate: float | None = None  # in a model: the turns that arrive in a second
 
     def cells_of(self, workload: str) -> list[Cell]:
         return [cell for cell in self.cells.values() if cell.workload == workload]

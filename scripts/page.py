@@ -81,7 +81,10 @@ def _sections(run: Run, plots: list[Plot]) -> dict[str, str]:
         parts["summary"] += [f"<p>{INTRODUCTION}</p>",
                              _list("Which to pick, the cheapest first", run.decision),
                              _list("What those are, and their limits", run.picked)]
-    parts["summary"] += [f'<p class="headline">{escape(line)}</p>' for line in run.headline]
+    findings = run.headline[:1] if run.rate else run.headline  # a verdict has its details in a list
+    parts["summary"] += [f'<p class="headline">{escape(line)}</p>' for line in findings]
+    if run.headline != findings:
+        parts["summary"].append(_list("Each move, and the hazards", run.headline[1:]))
     parts["summary"] += [_table(run, table) for table in run.tables if table.leading]
     if run.warnings:
         parts["summary"].append(f'<div class="warnings">{_list("Warnings", run.warnings)}</div>')

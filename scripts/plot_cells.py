@@ -98,7 +98,7 @@ def _panel(sheet: Sheet, run: Run, room: Box, cells: list[Cell], scale: Scale,
     bottom = room.top + step * len(timed)
 
     if timed:
-        right = _columns(sheet, room, middles, columns)
+        right = write_columns(sheet, room, middles, columns)
         box = Box(left, room.top, min(right, room.right - scale.widest_label / 2), bottom)
         axes = sheet.axes(box)
         scale.along_x(axes, box.width)
@@ -124,7 +124,8 @@ def _panel(sheet: Sheet, run: Run, room: Box, cells: list[Cell], scale: Scale,
     return bottom
 
 
-def _columns(sheet: Sheet, room: Box, middles: list[float], columns: dict[str, list[str]]) -> float:
+def write_columns(sheet: Sheet, room: Box, middles: list[float],
+                  columns: dict[str, list[str]]) -> float:
     """Writes them against the right edge, with their titles above the room. Returns their left."""
     right = room.right
     for title, texts in reversed(columns.items()):

@@ -7,6 +7,7 @@ import plot_cells
 import plot_live
 import plot_safety
 import plot_sweep
+import plot_tails
 from model import Run, Workload
 from sheet import Sheet
 from svg import Plot, family_plot, file_safe, tidied
@@ -19,6 +20,10 @@ def draw(run: Run) -> list[Plot]:
 
 def sheets(run: Run) -> Iterator[tuple[str, str, str, Sheet]]:
     """Each with its file name, its section of the page and its title."""
+    waited = [cell for cell in run.cells.values() if cell.waits]
+    if waited:
+        yield "tails", "summary", "The wait from ready to running", plot_tails.tails(run, waited)
+
     if run.cells_of(run.ladder):
         yield "ladder", "speed", f"The ladder: times in {run.ladder}", plot_cells.ladder(run)
         if run.mode == "quick":

@@ -7,7 +7,7 @@ SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
 # A test's own `make` starts afresh, whatever the `make test` above it was given.
 unset MAKEFLAGS MAKELEVEL MFLAGS EXTRA OUT XML QUICK FULL WORKLOADS PROBES ALLOCATORS AGAINST BASE
-unset INPUT WORKERS THRESHOLD PRINT_ALL
+unset INPUT WORKERS THRESHOLD PRINT_ALL TASKS STACK WORK THREADS MIGRATE LOAD
 # shellcheck disable=SC2034
 CHOSEN_BACKENDS=${BACKENDS:-$(sed -n 's/^backend=//p' "$BUILD/programs.manifest")}
 unset BACKENDS

@@ -10,6 +10,7 @@
 #include "measure/measure.h"
 #include "measure/selfcheck.h"
 #include "measure/worker_calls.h"
+#include "model/model.h"
 #include "options.h"
 #include "report/compose.h"
 #include "report/outputs.h"
@@ -38,9 +39,12 @@ static bool anything_failed(const run *r) {
     return failed;
 }
 
-static void admit(run *r) {
+static void admit(run *r, strategy_list to_probe) {
+    strategy_list all = r->strategies;
+    r->strategies = to_probe;
     if (!r->options.quick)
         find_probes(r);
+    r->strategies = all;
     exclude_nonconforming(r);
     if (r->options.quick)
         LIST_ADD(
@@ -70,10 +74,10 @@ static int bench(run *r) {
     inspect_cases(r);
     check_run_folder(&r->options);
     describe_machine(r);
-    admit(r);
+    admit(r, r->strategies);
     if (r->base) {
         inspect_cases(r->base);
-        admit(r->base);
+        admit(r->base, r->base->strategies);
     }
     choose_sides(r);
 
@@ -92,6 +96,36 @@ static int bench(run *r) {
     compose_set_up(r);
     print_and_keep(r, r->options.print_all ? print_all : print_one_screen, true);
     return regressed ? EXIT_REGRESSION : anything_failed(r) ? EXIT_ERROR : 0;
+}
+
+static int model_load(run *r) {
+    const options *o = &r->options;
+    if (o->workloads.count || o->workers.count || o->inputs.keys.count || o->base || o->count)
+        die("`model` runs one load of its own, so it takes no --workloads, --workers, --input, "
+            "--xml, --base or --count");
+    r->mode = "model";
+    move_to_chosen_cpus(r);
+    read_load(r);
+    find_entrants(r);
+    inspect_load(r);
+    check_run_folder(o);
+    describe_machine(r);
+    choose_rate(r);
+    admit(r, strategies_to_probe(r));
+
+    watch_noise();
+    measure_load(r);
+    report_noise(r);
+
+    compose_situations(r);
+    compose_model_tables(r);
+    compose_decision(r);
+    compose_hazards(r);
+    if (r->findings.count)
+        compose_safety(r);
+    compose_set_up(r);
+    print_and_keep(r, o->print_all ? print_all : print_whole_answer, true);
+    return anything_failed(r) ? EXIT_ERROR : 0;
 }
 
 static int safety(run *r) {
@@ -186,6 +220,7 @@ int main(int argc, char **argv) {
         size_t fewest_operands, most_operands;
         const char *operands;
     } commands[] = {{"bench", bench, 0, 0, NULL},
+                    {"model", model_load, 0, 0, NULL},
                     {"safety", safety, 0, 0, NULL},
                     {"list", list, 0, 0, NULL},
                     {"once", once, 2, 2, "a backend and a case, such as: once duff tree/balanced"},

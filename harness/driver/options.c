@@ -7,6 +7,7 @@
 
 const char usage[] =
     "usage: corobench bench [flags]             measure, probe, print the tables, write a run\n"
+    "       corobench model [flags]             your own load on every strategy, and a verdict\n"
     "       corobench safety [flags]            the safety probes alone\n"
     "       corobench list                      backends, workloads and probes\n"
     "       corobench once BACKEND WORKLOAD/CASE [--count N]\n"
@@ -30,6 +31,16 @@ const char usage[] =
     "  --threshold PERCENT   what counts as one (default 10)\n"
     "  --timeout SECONDS     for one measurement (default 20, and 600 for the largest cases)\n"
     "  --out DIR             the run folder (default results/runs/<time>)\n"
+    "\n"
+    "For model, with the defaults:\n"
+    "  --tasks 10k           that are alive at once\n"
+    "  --stack 4k-16k        that each has in use while it waits: a size, or a range\n"
+    "  --work 5us            in each turn of a task\n"
+    "  --threads N           that run the tasks (one for each core, up to 4)\n"
+    "  --migrate             tasks may move between threads\n"
+    "  --against STRATEGY    what you use now (the C library's swapcontext)\n"
+    "  --load 70             measure waits at this percentage of what that sustains\n"
+    "  --threshold 10        the percentage gain that is worth a move\n"
     "\n"
     "Exit status: 0 success, 1 a regression against --base, 2 an error or a failed cell or "
     "probe.\n";
@@ -102,11 +113,17 @@ options parse_options(int argc, char **argv) {
         {"timeout", required_argument, NULL, 'T'},
         {"out", required_argument, NULL, 'o'},
         {"count", required_argument, NULL, 'n'},
+        {"tasks", required_argument, NULL, 'L'},
+        {"stack", required_argument, NULL, 'L'},
+        {"work", required_argument, NULL, 'L'},
+        {"threads", required_argument, NULL, 'L'},
+        {"migrate", no_argument, NULL, 'L'},
+        {"load", required_argument, NULL, 'L'},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
     options o = {.threshold = 10};
-    for (int flag; (flag = getopt_long(argc, argv, ":h", flags, NULL)) != -1;) {
+    for (int flag, index; (flag = getopt_long(argc, argv, ":h", flags, &index)) != -1;) {
         switch (flag) {
         case 'q':
             o.quick = true;
@@ -155,6 +172,11 @@ options parse_options(int argc, char **argv) {
             break;
         case 'n':
             o.count = count_in(optarg);
+            break;
+        case 'L':
+            if (!same(argv[0], "model"))
+                die("--%s is a flag of `corobench model` alone", flags[index].name);
+            add_field(&o.load, flags[index].name, optarg ? optarg : "yes");
             break;
         case 'h':
             fputs(usage, stdout);

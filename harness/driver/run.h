@@ -16,6 +16,7 @@ typedef struct {
     double timeout;   /* seconds for one process; 0: by the size of the case */
     bool quick, full, print_all;
     uint64_t count; /* for `once` */
+    record load;    /* for `model`: the text of each of its own flags that was given */
     words operands;
 } options;
 
@@ -25,6 +26,7 @@ typedef enum { STATUS_OK, STATUS_NA, STATUS_SKIPPED, STATUS_FAILED } status;
 #define ROLE_CALL "call"
 #define ROLE_THREADS "threads"
 #define ROLE_COROUTINES "coroutines"
+#define ROLE_USUAL "usual" /* what a model takes its user to have now */
 
 /* A backend or a baseline: a row of the tables. */
 typedef struct {
@@ -55,10 +57,12 @@ typedef struct {
     uint64_t used_layouts;   /* a bit for each of its worker's that has had its turn */
     size_t rounds;
     double samples[MOST_ROUNDS], cpu[MOST_ROUNDS], switches[MOST_ROUNDS], memory[MOST_ROUNDS];
+    const record *replies[MOST_ROUNDS];
     estimate ns;
     double cpu_ns, context_switches;
     double bytes; /* negative if not measured */
     const char *note;
+    const struct waits *waits; /* in a model, once it has been timed */
 } cell;
 
 typedef LIST(cell) cell_list;
@@ -77,7 +81,10 @@ typedef struct bench_case {
     double least, most, large_from; /* of a pattern's sizes */
     bool is_default, is_headline, is_sweep, is_mark, warms_up, is_large, reads_file;
 
+    words arguments; /* KEY=VALUE, added to every request */
+
     /* Of its input, once that has been inspected. */
+    const record *inspected;
     const char *file;
     uint64_t pass;
     bool indivisible;
@@ -147,6 +154,7 @@ typedef struct run {
     LIST(probe) probes;
     struct probe_plan *probe_plan;
     LIST(finding) findings;
+    struct model *model; /* NULL unless that is the command */
 
     strategy *against, *threads; /* the two sides of the headline ratio; either may be NULL */
     LIST(sweep_point) sweep, marks;

@@ -171,7 +171,7 @@ static void describe_case(const workload *w, const workload_case *params) {
     }
 }
 
-void describe(void) {
+void describe(const char *only) {
     check_declarations();
     reply_new_record();
     reply("protocol", "1");
@@ -180,8 +180,11 @@ void describe(void) {
     while (backend && backend->name)
         backend = backend->next;
     reply_capabilities("capabilities", backend ? backend->capabilities : 0);
-    for (const workload *w = all_workloads; w; w = w->next)
+    for (const workload *w = all_workloads; w; w = w->next) {
+        if (only ? !same(w->name, only) : w->on_request)
+            continue;
         for (size_t i = 0; i < w->case_count; i++)
             if (!w->offers || w->offers(&w->cases[i]))
                 describe_case(w, &w->cases[i]);
+    }
 }

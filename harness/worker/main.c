@@ -46,7 +46,7 @@ void job_cannot_make(int error) {
     job_fail("cannot make a coroutine: %s", strerror(error));
 }
 
-static const char *argument(const char *key) {
+const char *job_argument(const char *key) {
     size_t length = strlen(key);
     for (char **word = request; *word; word++)
         if (strncmp(*word, key, length) == 0 && (*word)[length] == '=')
@@ -55,7 +55,7 @@ static const char *argument(const char *key) {
 }
 
 static unsigned long long number(const char *key) {
-    return argument(key) ? strtoull(argument(key), NULL, 10) : 0;
+    return job_argument(key) ? strtoull(job_argument(key), NULL, 10) : 0;
 }
 
 static size_t units(const char *key) {
@@ -94,9 +94,9 @@ static void sample(const workload *w, job *j) {
     uint32_t placement = next_random((uint32_t)number("seed"));
     (void)OPAQUE(alloca(16 + (size_t)(placement >> 24) * 16));
     void *volatile heap_offset = malloc(16 + (size_t)(placement >> 16 & 255) * 16);
-    planted_slowdown = argument("slowdown") ? strtod(argument("slowdown"), NULL) : 0;
+    planted_slowdown = job_argument("slowdown") ? strtod(job_argument("slowdown"), NULL) : 0;
 
-    const contender *c = find_contender(w, j->params, argument("strategy"));
+    const contender *c = find_contender(w, j->params, job_argument("strategy"));
     prepare(w, j);
     /* Memory is measured in the first run, when none has been taken yet. */
     size_t warm_up_count = j->count = units("warm-up");
@@ -119,7 +119,7 @@ static void sample(const workload *w, job *j) {
 
 /* No warm-up, so that the process's time grows with the count and nothing else. */
 static void once(const workload *w, job *j) {
-    const contender *c = find_contender(w, j->params, argument("strategy"));
+    const contender *c = find_contender(w, j->params, job_argument("strategy"));
     prepare(w, j);
     j->count = units("count");
     reading timed = run_timed(c, j, false);
@@ -142,15 +142,15 @@ int main(int argc, char **argv) {
     } verbs[] = {{"inspect", inspect}, {"expect", expect}, {"sample", sample}, {"once", once}};
     talking_to_a_person = argc > 1 && strcmp(argv[1], "once") == 0;
     pin_to_cpu(0);
-    if (argc == 2 && strcmp(argv[1], "describe") == 0) {
-        describe();
+    if (argc > 1 && strcmp(argv[1], "describe") == 0) {
+        describe(argv[2]);
         return 0;
     }
     for (size_t i = 0; argc > 2 && i < sizeof verbs / sizeof *verbs; i++) {
         if (strcmp(argv[1], verbs[i].name) != 0)
             continue;
         request = argv + 3;
-        job j = {.file = argument("file"), .pass = 1, .memory_for = 1};
+        job j = {.file = job_argument("file"), .pass = 1, .memory_for = 1};
         verbs[i].perform(find_case(argv[2], &j.params), &j);
         return 0;
     }

@@ -4,7 +4,8 @@
 
 #include "workload.h"
 
-void describe(void);
+/* That workload alone, or with NULL all that are not `on_request`. */
+void describe(const char *only);
 
 /* These end the process if there is no such thing. A backend's contender has no name. */
 const workload *find_case(const char *name, const workload_case **params);

@@ -60,6 +60,7 @@ typedef struct workload {
     const char *memory_unit; /* set to have memory measured */
     int order;               /* in the report; 0 comes last */
     bool reads_file;         /* the user may name its input, with --input */
+    bool on_request;         /* for a command of its own: only `describe NAME` lists it */
     const workload_case *cases;
     size_t case_count;
     bool (*offers)(const workload_case *params); /* optional: whether it makes sense here */
@@ -114,6 +115,9 @@ void register_contender(contender *c);
         return result;                                                                             \
     }()
 #endif
+
+/* The value of KEY=VALUE in the request, or NULL. */
+const char *job_argument(const char *key);
 
 void clock_start(void);
 void clock_stop(void);

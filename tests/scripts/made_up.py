@@ -100,6 +100,17 @@ def small():
                 {"pingpong": {"bare": 0}, "ring": {"100": 1, "10000": 7}})
 
 
+def model(rate=700000, slowest=5e6):
+    """Each strategy's waits are longer than the last one's. The threads do not keep up."""
+    run = full(cases={"model": {"load": 2000}})
+    for i, each in enumerate(each for each in run["cells"] if each["status"] == "ok"):
+        each["keeps_up"] = "pthread" not in each["backend"]
+        for name, wait in (("p50", 100 + i), ("p99", 9000 + 500 * i), ("p999", slowest + i)):
+            each.update({f"{name}_ns": wait, f"{name}_ci95": [wait * 0.9, wait * 1.2]})
+    return {**run, "mode": "model", "against": "ucontext", "ladder": None, "sweep": None,
+            "model": {"rate": rate}}
+
+
 def minimal():
     """Only what the format requires."""
     run = small()

@@ -16,6 +16,13 @@ class Compare(Case):
             self.assertIn(expected, " ".join(text.split()))
         self.assertNotIn("Only in", text)
 
+    def test_two_models_show_their_waits_and_rates(self):
+        text = self.compare(made_up.model(), made_up.model(rate=350000, slowest=7e6))
+        self.assertRegex(text, r"asm_x64 +100 +100 +9,000 +9,000 +5,000,000 +7,000,000\n")
+        self.assertRegex(text, r"pthread( +behind){6}\n")
+        self.assertIn("700,000 turns a second in the old, and 350,000 in the new", text)
+        self.assertNotIn("Waits", self.compare(made_up.small(), made_up.model()))
+
     def test_the_set_up_shows_both_sides(self):
         new = made_up.small()
         new["machine"].update(compiler="clang 19", smt="off")

@@ -102,6 +102,22 @@ class Plots(Case):
             run["sweep"]["points"] = chance.sample(run["sweep"]["points"], chance.randint(0, 5))
             self.is_legible(loaded(run))
 
+    def test_no_label_overlaps_in_a_model(self):
+        run = made_up.model(slowest=9e9)
+        self.is_legible(loaded(made_up.awkward(run)))
+        for cell in run["cells"]:
+            cell["keeps_up"] = False
+        self.is_legible(loaded(run))
+
+    def test_the_tails_have_three_marks_for_each_that_keeps_up(self):
+        sheet = sheets(loaded(made_up.model()))["tails"]
+        places = [line.get_xdata()[0] for line in markers(sheet)]
+        self.assertEqual(places[:6], [100, 9000, 5e6, 101, 9500, 5e6 + 1])
+        self.assertEqual(len(places), 3 * 12)
+        texts = [text for text, _ in labels(sheet)]
+        self.assertIn("ucontext (now)", texts)
+        self.assertEqual(sum("cannot keep up" in text for text in texts), 2)
+
     def test_no_label_overlaps_in_the_reference_run(self):
         self.is_legible(load(REFERENCE))
 

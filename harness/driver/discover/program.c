@@ -34,7 +34,8 @@ unsigned count_layouts(const program *worker) {
 }
 
 description describe_program(program *p) {
-    outcome result = run_program(p, (command){WORDS("describe"), .seconds = DESCRIBE_SECONDS});
+    words request = p->subject ? WORDS("describe", p->subject) : WORDS("describe");
+    outcome result = run_program(p, (command){request, .seconds = DESCRIBE_SECONDS});
     if (!succeeded(result))
         return (description){.trouble = describe_failure(result)};
     records all = read_records(result.out);

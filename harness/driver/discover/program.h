@@ -12,7 +12,8 @@ typedef struct {
     const char *emulator; /* the command that runs it, or NULL */
     const record *built;  /* its record in the manifest; NULL if it is from outside the build */
     double word_bits;     /* of a worker's answers */
-    unsigned layouts; /* of a worker: how many copies of it have their code laid out otherwise */
+    unsigned layouts;    /* of a worker: how many copies of it have their code laid out otherwise */
+    const char *subject; /* the one workload that a worker is to describe, or NULL */
     bool is_from_0_1;
     bool has_run;
 } program;

@@ -54,6 +54,7 @@ static void sample_cell(const options *o, cell *one) {
         return;
     double units = (double)one->count;
     size_t round = one->rounds++;
+    one->replies[round] = taken.reply;
     one->samples[round] = taken.ns / units;
     one->cpu[round] = taken.cpu_ns / units;
     one->switches[round] = taken.context_switches / units;
@@ -73,9 +74,11 @@ static void sum_up(cell *one) {
         one->note = "memory leaves out the kernel's share of each thread";
 }
 
+typedef enum { QUIETLY, SHOWING_PROGRESS, SPARING_THE_SLOW } manner;
+
 /* A cell that has sat out a round stays out, so that round n is the same round for every cell. */
-static void sample_in_rounds(const options *o, cell_list cells, size_t rounds,
-                             bool sparing_the_slow) {
+static void sample_in_rounds(const options *o, cell_list cells, size_t rounds, manner how) {
+    bool sparing_the_slow = how == SPARING_THE_SLOW;
     cell_list order = {0};
     LIST_FOR_EACH (one, cells)
         LIST_ADD(order, one)->rounds = one->used_layouts = 0;
@@ -87,6 +90,8 @@ static void sample_in_rounds(const options *o, cell_list cells, size_t rounds,
                 continue;
             if (sparing_the_slow)
                 progress_show(one->of->name, spent, planned > spent ? planned : spent);
+            else if (how == SHOWING_PROGRESS)
+                progress_show(one->strategy->name, (double)round, (double)rounds);
             sample_cell(o, one);
             spent += one->sample_seconds;
         }
@@ -98,7 +103,13 @@ static void sample_in_rounds(const options *o, cell_list cells, size_t rounds,
 }
 
 void run_rounds(const options *o, cell_list cells, size_t rounds) {
-    sample_in_rounds(o, cells, rounds, false);
+    sample_in_rounds(o, cells, rounds, QUIETLY);
+}
+
+void run_long_rounds(const options *o, cell_list cells, size_t rounds) {
+    progress_begin("measuring");
+    sample_in_rounds(o, cells, rounds, SHOWING_PROGRESS);
+    progress_end();
 }
 
 /* It looks only once: to stop as soon as an interval looked good would make it wrong more often
@@ -164,7 +175,7 @@ void measure_cases(run *r) {
     LIST_FOR_EACH (c, r->cases) {
         cell_list cells = entrants(c, r->base);
         double expected_by_then = spent + expected_seconds(cells, wanted.rounds);
-        sample_in_rounds(o, cells, wanted.rounds, true);
+        sample_in_rounds(o, cells, wanted.rounds, SPARING_THE_SLOW);
         planned += spent - expected_by_then;
         cell *unit = timed_cell(c, r->against);
         spare = fmax(spare, 0) / 2 + spare_seconds(o, c); /* half of what is left is carried over */

@@ -10,6 +10,7 @@ static words request(const char *verb, const bench_case *c) {
     words argv = WORDS(verb, c->name);
     if (c->file)
         LIST_ADD(argv, format("file=%s", c->file));
+    LIST_ADD_ALL(argv, c->arguments);
     return argv;
 }
 
@@ -68,6 +69,7 @@ void inspect_case(const options *o, bench_case *c) {
     LIST_FOR_EACH (one, c->cells)
         if (!reply && one->status == STATUS_OK)
             give_up(one, trouble.status, trouble.reason);
+    c->inspected = reply;
     c->note = field(reply, "note");
     c->pass = (uint64_t)fmax(field_number(reply, "pass", 1), 1);
     c->indivisible = field_is_set(reply, "indivisible");
@@ -121,6 +123,7 @@ bool take_reading(const options *o, cell *one, unsigned seed, reading *taken) {
     if (!reply || !is_right(o, one, field(reply, "answer"), one->count) ||
         (one->warm_up && !is_right(o, one, field(reply, "warm-up-answer"), one->warm_up)))
         return false;
+    taken->reply = reply;
     taken->ns = required_number(reply, "ns", one);
     taken->cpu_ns = required_number(reply, "cpu-ns", one);
     taken->context_switches = required_number(reply, "context-switches", one);

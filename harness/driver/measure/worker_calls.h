@@ -12,6 +12,7 @@ void inspect_case(const options *o, bench_case *c);
 typedef struct {
     double ns, cpu_ns, context_switches;
     double bytes; /* negative if not measured */
+    const record *reply;
 } reading;
 
 /* Runs the cell once, after its warm-up. False unless the answers were right. */

@@ -15,6 +15,15 @@ void add_time(table *t, const cell *one) {
         table_add(t, one ? figure(one->ns.median) : "");
 }
 
+void explain_ratio(table *t, const cell *above, const cell *below) {
+    const double noticeable = 0.03;
+    estimate ratio = cell_ratio(above, below);
+    if (judge_ratio(ratio) == RATIO_DIFFERS &&
+        fabs(above->ns.median / below->ns.median / ratio.median - 1) > noticeable)
+        add_once(&t->notes, "Strategies are compared round by round, which cancels drift. So "
+                            "dividing two medians can give another figure.");
+}
+
 void add_ratio(const run *r, table *t, const cell *one) {
     const cell *unit = one && one->status == STATUS_OK ? timed_cell(one->of, r->against) : NULL;
     estimate ratio = unit ? cell_ratio(one, unit) : (estimate){0};
@@ -28,6 +37,8 @@ void add_ratio(const run *r, table *t, const cell *one) {
         format("tie: within %d%%. unclear: too noisy to say which is faster.", CLOSE_PERCENT);
     if (unit && one != unit && found != RATIO_DIFFERS)
         add_once(&t->notes, legend);
+    if (unit)
+        explain_ratio(t, one, unit);
 }
 
 const char *interval_text(estimate e) {

@@ -29,6 +29,8 @@ const bench_case *ladder_case(const run *r);
 void add_time(table *t, const cell *one);
 /* "7.90x" against r->against, "tie" or "unclear". */
 void add_ratio(const run *r, table *t, const cell *one);
+/* Adds a note if the ratio of the two is not what a reader gets by dividing their times. */
+void explain_ratio(table *t, const cell *above, const cell *below);
 const char *interval_text(estimate e);
 
 case_list cases_of(const run *r, const char *family);

@@ -1,4 +1,5 @@
 /* The cells in forms that other tools already read. */
+#include "model/model.h"
 #include "outputs.h"
 #include "util/json.h"
 
@@ -30,10 +31,18 @@ static void write_figures(const run *r, const bench_case *c, const cell *one, FI
             one->bytes >= 0 ? format("%.1f", one->bytes) : "", one->rounds);
 }
 
+static void write_waits(const cell *one, FILE *to) {
+    const waits *w = one->status == STATUS_OK ? one->waits : NULL;
+    for (int p = 0; p < PERCENTILES; p++)
+        fprintf(to, ",%s", w ? format("%.6g", w->ns[p].median) : "");
+    fprintf(to, ",%s", !w ? "" : w->keeps_up ? "yes" : "no");
+}
+
 void write_csv(const run *r, FILE *to) {
     fputs("workload,backend,status,unit,ns,ns_low,ns_high,against,ratio,ratio_low,ratio_high,"
-          "cpu_ns,context_switches,bytes,rounds,reason,input\n",
+          "cpu_ns,context_switches,bytes,rounds,reason,input",
           to);
+    fputs(r->model ? ",p50_ns,p99_ns,p999_ns,keeps_up\n" : "\n", to);
     LIST_FOR_EACH (c, r->cases)
         LIST_FOR_EACH (one, c->cells) {
             const char *names[] = {c->name, one->strategy->name, status_name(one->status), c->unit};
@@ -48,6 +57,8 @@ void write_csv(const run *r, FILE *to) {
             write_field(one->reason, to);
             fputc(',', to);
             write_field(c->note, to);
+            if (r->model)
+                write_waits(one, to);
             fputc('\n', to);
         }
 }
@@ -69,6 +80,8 @@ static void write_benchmark(json *j, const bench_case *c, const cell *one) {
     json_text(j, "label", format("per %s", c->unit));
     if (one->bytes >= 0)
         json_number(j, "bytes", one->bytes);
+    for (int p = 0; one->waits && p < PERCENTILES; p++)
+        json_number(j, format("%s_ns", percentile_names[p]), one->waits->ns[p].median);
     json_close(j, '}');
 }
 

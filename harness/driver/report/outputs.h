@@ -6,6 +6,8 @@
 
 /* screen.c. The first leaves room in 80 lines for saying where the run was written. */
 void print_one_screen(const run *r, FILE *to);
+/* Ends with the findings, and shortens nothing. */
+void print_whole_answer(const run *r, FILE *to);
 void print_all(const run *r, FILE *to);
 /* markdown.c */
 void write_markdown(const run *r, FILE *to);

@@ -1,4 +1,5 @@
 #include "compose.h"
+#include "model/model.h"
 #include "outputs.h"
 #include "util/json.h"
 
@@ -48,6 +49,36 @@ static void write_case(json *j, const bench_case *c) {
     json_text(j, "x_counts", counts_live_units(c) ? c->memory_unit : NULL);
 }
 
+static void write_waits(json *j, const cell *one) {
+    const waits *w = one->waits;
+    for (int p = 0; p < PERCENTILES; p++) {
+        const char *name = percentile_names[p];
+        json_number(j, format("%s_ns", name), w->ns[p].median);
+        json_numbers(j, format("%s_ci95", name), (double[]){w->ns[p].low, w->ns[p].high}, 2);
+        json_numbers(j, format("%s_samples", name), w->samples[p], one->rounds);
+    }
+    json_bool(j, "keeps_up", w->keeps_up);
+    json_number(j, "stolen", w->stolen);
+}
+
+static void write_model(json *j, const model *m) {
+    words picks = {0};
+    LIST_FOR_EACH (one, m->picks)
+        LIST_ADD(picks, one->strategy->name);
+    json_open(j, "model", '{');
+    json_number(j, "tasks", m->load.tasks);
+    json_numbers(j, "stack", (double[]){m->load.least_live, m->load.most_live}, 2);
+    json_number(j, "work_ns", m->load.work_ns);
+    json_number(j, "threads", m->load.threads);
+    json_bool(j, "migrate", m->load.migrates);
+    json_number(j, "load", m->load.percent);
+    json_number(j, "rate", m->rate);
+    json_number(j, "arrivals", m->arrivals);
+    json_text(j, "verdict", picks.count ? "move" : "stay");
+    json_texts(j, "picks", picks);
+    json_close(j, '}');
+}
+
 static void write_cell(json *j, const bench_case *c, const cell *one) {
     json_text(j, "workload", c->name);
     json_text(j, "backend", one->strategy->name);
@@ -68,6 +99,8 @@ static void write_cell(json *j, const bench_case *c, const cell *one) {
         json_number(j, "bytes", one->bytes);
     if (one->note)
         json_text(j, "note", one->note);
+    if (one->waits)
+        write_waits(j, one);
 }
 
 static void write_ratios(json *j, const run *r, const bench_case *c) {
@@ -211,7 +244,9 @@ void write_results_json(const run *r, FILE *to) {
     json_close(j, '}');
     json_text(j, "against", r->against ? r->against->name : NULL);
     json_text(j, "threads", r->threads ? r->threads->name : NULL);
-    json_text(j, "ladder", ladder_case(r) ? ladder_case(r)->name : NULL);
+    json_text(j, "ladder", !r->model && ladder_case(r) ? ladder_case(r)->name : NULL);
+    if (r->model)
+        write_model(j, r->model);
     json_number(j, "paper_ratio", PAPER_RATIO);
     json_texts(j, "decision", r->decision);
     json_texts(j, "picked", r->picked);

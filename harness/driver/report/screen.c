@@ -142,6 +142,14 @@ void print_one_screen(const run *r, FILE *to) {
     print_parts(all, to);
 }
 
+void print_whole_answer(const run *r, FILE *to) {
+    screen all = {0};
+    LIST_ADD(all, sentences_part("Left out: ", r->left_out));
+    LIST_ADD(all, sentences_part("Warning: ", r->warnings));
+    add_answer(&all, r)->prefix = "- ";
+    print_parts(all, to);
+}
+
 void print_all(const run *r, FILE *to) {
     print_folded("", set_up_in_a_line(r), to);
     screen all = {0};

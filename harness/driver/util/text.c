@@ -159,7 +159,7 @@ const char *value_after(const char *text, const char *key) {
     return NULL;
 }
 
-static const char *with_commas(long long whole) {
+const char *with_commas(long long whole) {
     if (whole < 1000)
         return format("%lld", whole);
     return format("%s,%03lld", with_commas(whole / 1000), whole % 1000);

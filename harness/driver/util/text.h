@@ -43,6 +43,8 @@ char *read_file(const char *path);
 /* What follows `key` on the first line that starts with it, trimmed; NULL if none or empty. */
 const char *value_after(const char *text, const char *key);
 
+/* 1,234,567 */
+const char *with_commas(long long whole);
 /* Three significant digits, with thousands separated: 1.42, 61.3, 37,200. */
 const char *figure(double value);
 /* Exact below 10,000: "4,490 B", "12,300 B". */

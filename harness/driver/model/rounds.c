@@ -1,0 +1,128 @@
+/* Measuring the load. Each sample runs it flat out, and then at one rate for all. */
+#include "measure/layouts.h"
+#include "measure/measure.h"
+#include "measure/worker_calls.h"
+#include "model.h"
+#include "util/process.h"
+
+#include <math.h>
+
+const char *const percentile_names[PERCENTILES] = {"p50", "p99", "p999"};
+
+/* Seconds. A run takes more than the fewest rounds only while they fit in the last of these. */
+#define AT_FULL_LOAD 0.04
+#define PACED 0.1
+#define WHOLE_RUN 45.0
+
+static double stretch(const options *o) {
+    return o->full ? 4 : 1;
+}
+
+static double turns_in(const load *l, double seconds) {
+    return seconds * 1e9 * l->threads / nominal_turn_ns(l);
+}
+
+/* The answers that the referees gave were to other questions. */
+static void add_argument(bench_case *c, const char *key, double value) {
+    LIST_ADD(c->arguments, format("%s=%.15g", key, value));
+    c->answers = read_record("");
+}
+
+void inspect_load(run *r) {
+    const load *l = &r->model->load;
+    bench_case *c = r->model->of;
+    add_argument(c, "tasks", l->tasks);
+    add_argument(c, "least-live", l->least_live);
+    add_argument(c, "most-live", l->most_live);
+    add_argument(c, "threads", l->threads);
+    add_argument(c, "work-ns", l->work_ns);
+    if (l->migrates)
+        LIST_ADD(c->arguments, "migrate=yes");
+    inspect_case(&r->options, c);
+    if (!c->inspected)
+        die("this machine cannot run that load: it %s", r->model->current->reason);
+    add_argument(c, "steps", field_number(c->inspected, "steps", 0));
+    c->note = load_text(l);
+
+    /* One count for all, since calibrating each would take as long as several rounds. */
+    double each = ceil(fmax(turns_in(l, AT_FULL_LOAD * stretch(&r->options)) / l->threads, 64));
+    LIST_FOR_EACH (one, c->cells)
+        one->count = (uint64_t)(each * l->threads);
+    const double slowest_bytes_a_second = 5e7, page = 4096;
+    if (!r->options.timeout)
+        r->options.timeout = 60 + l->tasks * (l->most_live + page) / slowest_bytes_a_second;
+}
+
+void choose_rate(run *r) {
+    model *m = r->model;
+    cell_list alone = {0};
+    LIST_ADD(alone, m->current);
+    run_rounds(&r->options, alone, FEWEST_ROUNDS);
+    require_current(r);
+    m->rate = 1e9 / m->current->ns.median * m->load.percent / 100;
+    /* The second bound keeps the slowest strategies' samples short. */
+    double seconds = PACED * stretch(&r->options);
+    m->arrivals =
+        fmax(round(fmin(m->rate * seconds, turns_in(&m->load, seconds))), FEWEST_ARRIVALS);
+    add_argument(m->of, "rate", m->rate);
+    add_argument(m->of, "arrivals", m->arrivals);
+}
+
+static size_t rounds_to_take(const run *r) {
+    const model *m = r->model;
+    double most = (double)effort_for(&r->options).rounds, entrants = 0;
+    LIST_FOR_EACH (one, m->of->cells)
+        entrants += one->status == STATUS_OK;
+    double round_seconds = entrants * (m->current->sample_seconds + m->arrivals / m->rate);
+    double fitting = (WHOLE_RUN - (seconds_now() - m->began)) / round_seconds;
+    return (size_t)(r->options.full ? most : fmax(FEWEST_ROUNDS, fmin(most, fitting)));
+}
+
+/* Fills `samples`, and returns their median. Without that number in a reply, the cell fails. */
+static estimate median_of_replies(cell *one, const char *key, double *samples) {
+    for (size_t round = 0; round < one->rounds; round++) {
+        samples[round] = field_number(one->replies[round], key, -1);
+        if (samples[round] < 0 && one->status == STATUS_OK) {
+            one->status = STATUS_FAILED;
+            one->reason = format("its worker gave no number for %s", key);
+        }
+        samples[round] = fmax(samples[round], 1); /* as the clock counts in whole nanoseconds */
+    }
+    return estimate_median(samples, one->rounds);
+}
+
+/* It falls behind if the rate is more than it does flat out, or if the schedule's last turn was
+   late by a good part of the whole schedule. */
+static void sum_up_waits(const model *m, cell *one) {
+    const double too_late = 1.05;
+    waits *w = NEW(waits, .keeps_up = false);
+    for (int p = 0; p < PERCENTILES; p++)
+        w->ns[p] = median_of_replies(one, format("%s-ns", percentile_names[p]), w->samples[p]);
+    double due[MOST_ROUNDS], started[MOST_ROUNDS];
+    median_of_replies(one, "last-due-ns", due);
+    median_of_replies(one, "last-started-ns", started);
+    w->keeps_up = 1e9 / one->ns.median > m->rate &&
+                  estimate_ratio(started, due, one->rounds).median < too_late;
+    for (size_t round = 0; round < one->rounds; round++)
+        w->stolen += field_number(one->replies[round], "stolen", 0) / m->arrivals;
+    w->stolen /= (double)one->rounds;
+    one->waits = w;
+}
+
+void measure_load(run *r) {
+    const model *m = r->model;
+    require_current(r);
+    run_long_rounds(&r->options, m->of->cells, rounds_to_take(r));
+    LIST_FOR_EACH (one, m->of->cells)
+        if (one->status == STATUS_OK)
+            sum_up_waits(m, one);
+    require_current(r);
+    warn_of_fixed_layouts(r);
+    const double most_drift = 10;
+    double percent = 100 * m->rate * m->current->ns.median / 1e9;
+    if (fabs(percent - m->load.percent) > most_drift)
+        LIST_ADD(r->warnings,
+                 format("The machine's speed changed after the rate was fixed. The waits are at "
+                        "%.0f%% of what %s then sustained, not %g%%.",
+                        percent, r->against->name, m->load.percent));
+}

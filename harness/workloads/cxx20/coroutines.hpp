@@ -125,17 +125,14 @@ class generator : public owner<generator_promise> {
         typed_handle::from_address(address).destroy();
     }
 
-    /* `const uintptr_t &sent = co_await generator::inbox()` gives the place where sent values
-       arrive. If co_yield returned them, every switch would store an awaiter in the frame. */
-    struct inbox {
+    /* `const uintptr_t &sent = co_await generator::inbox()` waits to be resumed, and gives the
+       place where sent values arrive. If co_yield returned them, each would store an awaiter too.
+     */
+    struct inbox : std::suspend_always {
         uintptr_t *word;
 
-        bool await_ready() const noexcept {
-            return false;
-        }
-        bool await_suspend(typed_handle self) noexcept {
+        void await_suspend(typed_handle self) noexcept {
             word = &self.promise().word;
-            return false;
         }
         const uintptr_t &await_resume() const noexcept {
             return *word;

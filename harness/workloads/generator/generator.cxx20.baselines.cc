@@ -14,6 +14,7 @@ static cxx20::generator randoms(uintptr_t bound) {
 
 static uintptr_t run(const job *j) {
     cxx20::generator sequence = randoms(FIRST_BOUND);
+    sequence.next();
     uintptr_t answer = 0;
     clock_start();
     for (size_t left = j->count; left; left--)

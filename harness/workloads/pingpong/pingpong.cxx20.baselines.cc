@@ -7,7 +7,6 @@ using cxx20::generator;
 
 static generator add_one() {
     const uintptr_t &ball = co_await generator::inbox();
-    co_yield 0;
     for (;;)
         co_yield ball + 1;
 }
@@ -15,7 +14,7 @@ static generator add_one() {
 /* Any thread may resume any of them, so one that migrates is the same code. */
 static uintptr_t by_resuming(const job *j) {
     generator partner = add_one();
-    uintptr_t ball = partner.value();
+    uintptr_t ball = 0;
     clock_start();
     for (size_t left = j->count; left; left--)
         ball = partner.send(ball) + 2;
@@ -25,7 +24,6 @@ static uintptr_t by_resuming(const job *j) {
 
 static generator return_ball(const generator &server) {
     const uintptr_t &ball = co_await generator::inbox();
-    co_yield 0;
     for (;;)
         co_await server.hand(ball + 1);
 }

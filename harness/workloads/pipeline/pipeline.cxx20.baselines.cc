@@ -5,7 +5,7 @@
 
 using cxx20::generator;
 
-static generator count_up() {
+static generator source() {
     co_yield 0;
     for (uintptr_t number = 0;; number++)
         co_yield number;
@@ -18,7 +18,7 @@ static generator pull_and_filter(generator upstream) {
 }
 
 static uintptr_t by_pulling(const job *j) {
-    generator last = count_up();
+    generator last = source();
     for (size_t i = 0; i < j->params->size; i++)
         last = pull_and_filter(static_cast<generator &&>(last));
     return cxx20::time_numbers(last, j->count / j->pass);
@@ -26,7 +26,6 @@ static uintptr_t by_pulling(const job *j) {
 
 static generator filter_and_hand_on(const generator &next_stage) {
     const uintptr_t &item = co_await generator::inbox();
-    co_yield 0;
     for (;;)
         co_await next_stage.hand(filtered(item));
 }

@@ -8,11 +8,13 @@ include $(wildcard $(work)/config.mk)
 # $(call attempt,file) starts a sub-make whose errors are kept in that file and stop nothing.
 attempt = $(if $(DRY_RUN),,mk/build/attempt.sh $1) $(MAKE)
 
-# A source with .cxx20. in its name is C++20, without exceptions, so that it loads no library.
-# Where that does not build it is compiled as C, in which it says what is missing.
+# A source with .cxx20. in its name is C++20. Where that does not build it is compiled as C, in
+# which it says what is missing. Without exceptions it loads no library, and without jump tables
+# gcc's coroutines resume sooner.
+CXX20_FLAGS := -fno-exceptions -fno-jump-tables
 cxx20_in = $(strip $(foreach one,$1,$(if $(findstring .cxx20.,$(notdir $(one))),$(one))))
 cxx_in = $(filter-out $(if $(has_cxx20),,$(call cxx20_in,$1)),$(filter %.cc %.cpp,$1))
-language = $(if $(call cxx_in,$1),-std=gnu++$(if $(call cxx20_in,$1),20 -fno-exceptions,17),$\
+language = $(if $(call cxx_in,$1),-std=gnu++$(if $(call cxx20_in,$1),20 $(CXX20_FLAGS),17),$\
     $(if $(call cxx20_in,$1),-xc )-std=gnu11)
 # $(call find,folders,stem): the sources that this toolchain can compile, and those that it cannot.
 find_any = $(sort $(wildcard $(foreach folder,$1,$(addprefix $(folder)/$2.,c cc cpp))))

@@ -14,7 +14,7 @@
 
 /* The rest are the fields of a BASELINE. */
 #define CXX20_BASELINE(...)                                                                        \
-    BASELINE(.name = "cxx20", .role = "coroutines", .colour = "b0185a",                            \
+    BASELINE(.name = "cxx20", .role = "coroutines", .colour = "000000",                            \
              .about = "C++20 coroutines, with symmetric transfer and frames from a free list",     \
              .limits = "has no stack, so every caller of a yield must become a C++ coroutine; "    \
                        "no misuse checks",                                                         \

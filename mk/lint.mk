@@ -46,6 +46,9 @@ shell:
 tidy/%:
 	@$(call tidy,$*,-I$(dir $*) -I$(dir $*)library)
 
+tidy/harness/windows/%:
+	@$(call tidy,harness/windows/$*,--target=x86_64-w64-mingw32 -isystem /usr/x86_64-w64-mingw32/include)
+
 # It includes headers of the user's that are named like ours, which its test supplies.
 tidy/tests/installed/sum.c:
 	@users=$$(mktemp -d) && trap 'rm -r "$$users"' EXIT && for name in backend cpu thread; do \

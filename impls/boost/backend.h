@@ -1,7 +1,9 @@
 /* Boost.Context's fcontext, the layer under its fibers and coroutines, called from C. */
 #include "fcontext.h"
 
+#if __has_include(<boost/version.hpp>) /* a user of the installed library need not have it */
 #include <boost/version.hpp>
+#endif
 
 #define CORO_CAPABILITIES                                                                          \
     (CORO_STACK | CORO_NESTS | CORO_ADDRESSES | CORO_THREADS | CORO_MIGRATES | CORO_GUARDS |       \
@@ -21,7 +23,7 @@ struct coro_context {
 };
 
 /* A handle points to what jump_fcontext pushed, which is Boost's own affair and has changed. */
-#if defined __x86_64__ && BOOST_VERSION >= 108100
+#if defined __x86_64__ && defined BOOST_VERSION && BOOST_VERSION >= 108100
 #define CORO_BOOST_FRAME(handle)                                                                   \
     CORO_BEHIND(rip, handle, 8), CORO_ADDRESS_BEHIND(rsp, handle, 9), CORO_BEHIND(r12, handle, 2), \
         CORO_BEHIND(r13, handle, 3), CORO_BEHIND(r14, handle, 4), CORO_BEHIND(r15, handle, 5),     \

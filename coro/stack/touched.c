@@ -96,7 +96,7 @@ char *coro_lowest_touched_page(char *low, const char *top) {
     char *end = page_below(top), *first = first_in_page_tables(low, end);
     if (!first)
         first = first_resident(low, end);
-    if (first == low)
+    if (first && first == low)
         first = first_written(low, end);
     pthread_setcancelstate(cancellation, NULL);
     errno = callers_errno;

@@ -34,6 +34,16 @@ OVERFLOW(overflow, 0, "endless recursion is stopped and named") {
     overflow_with((void *)recurse);
 }
 
+#ifdef CORO_BACKEND_BORROWS_STACKS
+#define DETAILS "now 8192 KiB"
+#else
+#define DETAILS "now 128 KiB; its body is recurse"
+#endif
+FATAL_RULE(overflow_details, 0, CORO_HAS(CORO_STACK) ? SIGSEGV : SIGABRT, DETAILS,
+           "the line gives the stack's size, and the body where the backend keeps it") {
+    overflow_with((void *)recurse);
+}
+
 OVERFLOW(overflow_on_thread, CORO_THREADS, "an overflow is named on a second thread") {
     coro_free(suspended_echo(NULL));
     on_another_thread(overflow_with, (void *)recurse);

@@ -74,16 +74,34 @@ Libs: -L\${prefix}/lib $2 -l$1 $(setting "$config" public_libs)
 EOF
 }
 
+# stage_cmake TARGET STATIC|SHARED FILE OBJECT LINKER_FLAGS [COMPILER_FLAGS]
+stage_cmake() {
+    write "lib/cmake/corobench/libraries/$1.cmake" <<EOF
+_corobench_add("$1" $2 "$3" "$4" "$name"
+    [====[${6-} $(setting "$config" public_cflags)]====]
+    [====[$5 $(setting "$config" public_libs)]====])
+EOF
+}
+
+# What does not depend on the backend.
+stage_tools() {
+    put coro/tools/coro-gdb.py share/corobench/coro-gdb.py
+    put mk/cmake/corobench-config.cmake lib/cmake/corobench/corobench-config.cmake
+    sed "s/@VERSION@/$version/" mk/cmake/corobench-config-version.cmake.in |
+        write lib/cmake/corobench/corobench-config-version.cmake
+}
+
 # A linker ignores what a shared object claims of shadow stacks. So for a backend that switches
 # stacks, -l finds a script, which also brings an object without that claim into the user's link.
 stage_shared_library() {
-    file=libcorobench-$name-shared.so
+    file=libcorobench-$name-shared.so object=''
     put "$library.so" "lib/$file.$version"
     if [ -n "$(setting "$config" switches_stacks)" ]; then
-        put "$work/core/coro/arch/no_shadow_stack.S.o" "lib/corobench-$name-no-shadow-stack.o"
+        object=corobench-$name-no-shadow-stack.o
+        put "$work/core/coro/arch/no_shadow_stack.S.o" "lib/$object"
         write "lib/$file" <<EOF
 /* GNU ld script. By those words, ldconfig knows to pass it over. */
-INPUT("corobench-$name-no-shadow-stack.o" "$file.$version")
+INPUT("$object" "$file.$version")
 EOF
     else
         ln -s "$file.$version" "$stage/lib/$file"
@@ -95,6 +113,7 @@ EOF
     *) run_path='-Wl,-rpath,${prefix}/lib' ;;
     esac
     stage_pkg_config "corobench-$name-shared" "$run_path" -DCORO_SHARED_LIBRARY
+    stage_cmake "$name-shared" SHARED "$file.$version" "$object" '' -DCORO_SHARED_LIBRARY
 }
 
 set --
@@ -106,6 +125,7 @@ for name in $(xargs <"$WORK/chosen"); do
     stage_headers
     put "$library.a" "lib/libcorobench-$name.a"
     stage_pkg_config "corobench-$name" "$(setting "$config" static_libs)"
+    stage_cmake "$name" STATIC "libcorobench-$name.a" '' "$(setting "$config" static_libs)"
     if [ -e "$work/library/libcoro.so.errors" ]; then
         cat "$work/library/libcoro.so.errors" >&2
         echo "left out corobench-$name-shared, which does not link" >&2
@@ -113,4 +133,5 @@ for name in $(xargs <"$WORK/chosen"); do
         stage_shared_library
     fi
 done
+stage_tools
 stage_harness "$@"

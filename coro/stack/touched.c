@@ -29,7 +29,7 @@ CORO_UNSANITIZED void coro_pages_clean(char *low, const char *top) {
     int callers_errno = errno;
     size_t size = (size_t)(page_below(top) - low);
     if (madvise(low, size, MADV_DONTNEED) != 0) {
-        if (coro_pages_resident(low, 1)) {
+        if (coro_pages_resident(low, size) == size) {
             coro_valgrind_reuse(low, size);
             for (size_t i = 0; i < size / sizeof PAINT; i++)
                 ((volatile uintptr_t *)low)[i] = PAINT;

@@ -38,7 +38,11 @@ size_t coro_measure_stack(const coro *c) {
     if (used < c->stack_size)
         return used;
     size_t size = coro_class_size(stack->size_class), share = backends_share(size);
-    return share < size ? depth(stack->low + share, (const char *)c) : 0;
+    if (share >= size)
+        return 0;
+    /* One that came as far as that data may have gone on into its last page. */
+    size_t above_share = depth(stack->low + share, (const char *)c);
+    return above_share < used - share ? above_share : used;
 }
 
 #endif

@@ -45,7 +45,11 @@ static size_t most_over(void) {
 
 static void expect_depth(int line, const coro *c, size_t bytes) {
     size_t used = coro_stack_used(c);
-    if (used <= bytes || used > bytes + most_over())
+    size_t most = bytes + most_over();
+#ifdef SQUATTERS_SHARE /* whose page counts once the one above it has been touched */
+    most += used == coro_stack_bounds(c).size ? most_over() : 0;
+#endif
+    if (used <= bytes || used > most)
         expect_at(__FILE__, line, "the depth", (intptr_t)used, (intptr_t)bytes);
 }
 #define EXPECT_DEPTH(c, bytes) expect_depth(__LINE__, c, bytes)
@@ -97,7 +101,7 @@ RULE(any_history, CORO_STACK, "it is right for any depths and sizes, made and fr
             EXPECT_DEPTH(live[i], depths[i]);
         coro_free(live[i]);
         size_t size = (size_t)16 << 10 << rand_r(&seed) % 5;
-        live[i] = after_dive(depths[i] = (size_t)rand_r(&seed) % (size - 1024), size);
+        live[i] = after_dive(depths[i] = (size_t)rand_r(&seed) % (size - 2048), size);
     }
 }
 

@@ -24,7 +24,7 @@ def with_a_fuller_trip(more_backends=0):
              .baseline("direct", dict.fromkeys(cases, "1"), role="call")
              .baseline("rival", dict.fromkeys(cases, "40"), role="coroutines"))
     for number in range(more_backends):
-        build.backend(f"more{number}", dict.fromkeys(cases, "500"))
+        build.backend(f"more{number}", dict.fromkeys(cases, "n/a"))
     return build
 
 

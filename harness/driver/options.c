@@ -20,7 +20,7 @@ const char usage[] =
     "  --full                every case of every workload\n"
     "  --print-all           print the tables that do not fit one screen too\n"
     "  --backends a,b        only these\n"
-    "  --workloads tree,ring/100\n"
+    "  --workloads tree,ring/50000   workloads, or cases; `list` shows which take any size\n"
     "  --probes a,b\n"
     "  --allocators x.so,y.a more allocators for the malloc probes\n"
     "  --input WORKLOAD=FILE the input of a workload that reads a file\n"

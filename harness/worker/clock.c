@@ -56,7 +56,7 @@ void clock_start(void) {
 }
 
 void clock_stop(void) {
-    stopped = clock_pause();
+    stopped |= clock_pause();
     if (measuring_memory)
         taken.bytes += memory_in_use();
 }

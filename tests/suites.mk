@@ -2,3 +2,4 @@
 $(eval $(call suite,stack-tests,tests/stacks))
 $(eval $(call suite,planted-bugs,tests/planted))
 $(eval $(call suite,depth-tests,tests/used))
+$(eval $(call suite,identity-tests,tests/identity/rules))

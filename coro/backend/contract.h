@@ -15,7 +15,7 @@
     X(CORO_MIGRATES, "migrates", "cannot move a coroutine between threads")                        \
     X(CORO_GUARDS, "guards", "does not guard its stacks")                                          \
     X(CORO_OWN_FP, "own-fp", "has no floating-point mode per coroutine")                           \
-    X(CORO_SAME_THREAD, "same-thread", "does not run on its resumer's thread")                     \
+    X(CORO_SAME_THREAD, "same-thread", "does not see its resumer's thread-locals")                 \
     X(CORO_UNWINDS, "unwinds", "cannot be unwound at every instruction")                           \
     X(CORO_FORKS, "forks", "does not survive fork")                                                \
     X(CORO_KERNEL_THREAD, "kernel-thread", "does not give each coroutine a kernel thread")

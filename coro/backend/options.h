@@ -26,6 +26,13 @@ static inline void coro_context_returned(coro_context *context);
 #error "a coroutine cannot have both CORO_KERNEL_THREAD and CORO_SAME_THREAD"
 #endif
 
+/* Why the backend cannot run in this process, or NULL. */
+#ifndef CORO_BACKEND_CHECKS_MACHINE
+static inline const char *coro_context_obstacle(void) {
+    return NULL;
+}
+#endif
+
 /* A context that runs on another thread and ends by returning is a thread, said or not. */
 #if defined CORO_BACKEND_MUST_FINISH && !CORO_HAS(CORO_SAME_THREAD)
 #undef CORO_IMPLIED

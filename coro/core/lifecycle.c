@@ -159,7 +159,8 @@ coro_bounds coro_stack_bounds(const coro *c) {
 }
 
 void coro_trim(void) {
-    if (CORO_TRIMS && coro_here()->enrolment)
+    /* What a backend keeps for the calling thread exists only if that has run coroutines. */
+    if (CORO_TRIMS && (coro_here()->enrolment || !CORO_HAS(CORO_SAME_THREAD)))
         coro_context_trim();
     coro_pool_trim();
     coro_heap_trim();

@@ -64,6 +64,9 @@ static void after_fork(void) {
 /* The other threads are gone, and new ones will reuse their thread-locals' memory. */
 static void in_child(void) {
     coro_pool_forked();
+    /* A coroutine with thread-locals of its own has forked. It only borrowed its enrolment. */
+    if (coro_here()->enrolment && coro_here()->enrolment->thread != coro_here())
+        coro_here()->enrolment = NULL;
     coro_process.thread_count = coro_here()->enrolment ? 1 : 0;
     for (coro_enrolment *each = coro_process.threads; each; each = each->next) {
         if (each != coro_here()->enrolment) {

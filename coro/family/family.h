@@ -19,6 +19,8 @@
 
 #if defined CORO_BACKEND_RUNS_BODY
 #include "self_running.h"
+#elif defined CORO_BACKEND_OWN_IDENTITY
+#include "own_identity.h"
 #elif defined CORO_BACKEND_MUST_FINISH
 #include "finishing.h"
 #elif defined CORO_BACKEND_POOLED_STACK && CORO_HAS(CORO_NESTS | CORO_SAME_THREAD)

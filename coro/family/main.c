@@ -65,6 +65,9 @@ void coro_context_main(coro_context *context) {
 #else
 
 CORO_INLINE __attribute__((noreturn)) void leave_for_good(coro *self, void *result) {
+#ifdef CORO_BACKEND_OWN_IDENTITY
+    coro_context_finish(&self->context);
+#endif
     CORO_FIBER(leaving, self);
     if (CORO_HAS(CORO_STACK))
         coro_context_leave(&self->context, result);

@@ -30,6 +30,8 @@ void coro_wipe_dead_frames(const void *low);
 
 /* Before frames are left without returning. */
 #define coro_forget_frames __asan_handle_no_return
+/* After all those on another stack have been. */
+#define coro_forget_stack(bounds) __asan_unpoison_memory_region((bounds).low, (bounds).size)
 
 CORO_INLINE void coro_fiber_make(coro_fiber *fiber, coro_bounds stack) {
     __builtin_memset(fiber, 0, sizeof *fiber);

@@ -26,6 +26,7 @@
 
 #elif defined __SANITIZE_THREAD__ || CORO_COMPILED_WITH(thread_sanitizer)
 #define CORO_SANITIZED
+#define CORO_THREAD_SANITIZED
 #define CORO_SANITIZED_THROUGHOUT "with_fsanitize_thread"
 #include <sanitizer/tsan_interface.h>
 
@@ -60,6 +61,7 @@ CORO_INLINE void coro_fiber_destroy(coro_fiber *fiber) {
 
 #ifndef coro_forget_frames
 #define coro_forget_frames() ((void)0)
+#define coro_forget_stack(bounds) ((void)0)
 #define coro_wipe_dead_frames(low) ((void)0)
 #endif
 

@@ -1,0 +1,14 @@
+/* Backends that give each coroutine thread-locals of its own, on its resumer's kernel thread. They
+   keep the layer's thread-locals there in step themselves, and know their stacks. */
+#define CORO_MUST_FINISH 0
+#define CORO_FAMILY_FIELDS                                                                         \
+    coro_body *body;                                                                               \
+    void *arg;
+
+#include "launch.h"
+
+static inline bool coro_family_is_current(const coro *c) {
+    return coro_context_is_current(&c->context);
+}
+
+#include "untracked.h"

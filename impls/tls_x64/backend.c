@@ -1,0 +1,147 @@
+/* A coroutine's lender, from coro_new to coro_free; a carrier's start and end; and fork. */
+#include "lender.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+_Static_assert(offsetof(coro_context, thread_pointer) == CORO_TLS_POINTER_AT,
+               "the switch finds it there");
+
+CORO_DEFINE_SHARED_TLS(backend, coro_identity)
+
+void coro_tls_change_carrier(coro_context *context) {
+    coro_lender *lender = context->lender;
+    if (lender->inherited)
+        return;
+    coro_thread *here = coro_here(), *there = coro_counterpart(lender->thread_pointer, here);
+    coro_identity *identity = coro_counterpart(lender->thread_pointer, &coro_identity_here);
+    context->serial = there->serial = here->serial;
+    there->enrolment = here->enrolment;
+    context->carrier_serial = identity->carrier_serial = coro_identity_here.carrier_serial;
+    identity->carrier = coro_identity_here.carrier;
+    __atomic_store_n(&lender->carrier_tid, identity->carrier->tid, __ATOMIC_RELAXED);
+}
+
+#ifdef CORO_THREAD_SANITIZED
+CORO_UNSANITIZED static void first_frame(coro_context *context) {
+    CORO_OUTERMOST_FRAME();
+    CORO_TLS_ACQUIRE(context);
+    coro_context_main(context);
+}
+#else
+#define first_frame coro_context_main
+#endif
+
+/* Idle lenders of other sizes may be what has used up the threads or the memory. */
+__attribute__((noinline)) static int start_lender(unsigned size_class, coro_lender **lender) {
+    if (!coro_lender_start(size_class, lender))
+        return 0;
+    coro_context_trim();
+    return coro_lender_start(size_class, lender);
+}
+
+int coro_context_make(coro_context *context, coro_bounds stack) {
+    unsigned size_class = coro_size_class(stack.size);
+    coro_lender *lender = coro_idle_lender_take(size_class);
+    int error = lender ? 0 : start_lender(size_class, &lender);
+    if (error)
+        return error;
+    char *top = lender->stack.low + lender->stack.size;
+    ((void **)(void *)top)[-1] = NULL;
+    *context = (coro_context){
+        .thread_pointer = lender->thread_pointer, .stack = lender->stack, .lender = lender};
+    coro_tls_start_at(context, top, first_frame);
+    lender->context = context;
+    coro_tls_change_carrier(context);
+    return 0;
+}
+
+static void retire(void *arg) {
+    coro_context *context = arg;
+    coro_lender *lender = context->lender;
+    context->lender = NULL;
+    context->stack = (coro_bounds){NULL, 0};
+    coro_lender_retire(lender);
+}
+
+/* As a cleanup, the thread ends as soon as the resumer is back, and before the program's cleanups.
+   Without memory for that, it ends when the coroutine is freed. */
+void coro_context_finish(coro_context *context) {
+    context->left_no_trace = !coro_snapshot_differs(context->lender);
+    if (CORO_UNLIKELY(!context->left_no_trace))
+        coro_defer(coro_of(context), retire, context);
+}
+
+void coro_context_destroy(coro_context *context) {
+    coro_lender *lender = context->lender;
+    if (!lender)
+        return;
+    if (lender->inherited || (!context->left_no_trace && coro_snapshot_differs(lender))) {
+        retire(context);
+        return;
+    }
+    lender->context = NULL;
+    coro_idle_lender_give(lender);
+}
+
+coro_bounds coro_context_bounds(const coro_context *context) {
+    return context->stack;
+}
+
+static void refuse_in_child(coro_context *context) {
+    (void)context;
+    coro_fatal("a forked child cannot switch to or from a coroutine that was made before the fork");
+}
+
+/* The child has one thread, and glibc will give the other threads' stacks to new ones. So a switch
+   that would use one stays on a stack and an identity that are sure to be there, and stops. */
+static void in_child(void) {
+    static _Alignas(16) char refusing_stack[16 << 10];
+    coro_lending *lending = coro_lending_state();
+    for (coro_lender *each = lending->all; each; each = each->next) {
+        each->inherited = each->spoiled = true;
+        if (each->context) {
+            coro_tls_start_at(each->context, refusing_stack + sizeof refusing_stack,
+                              refuse_in_child);
+            each->context->thread_pointer = coro_thread_pointer();
+        }
+    }
+    memset(lending->idle, 0, sizeof lending->idle);
+    lending->idle_count = 0;
+    coro_carrier *carrier = coro_identity_here.carrier;
+    if (coro_identity_here.lender) /* a coroutine forked, and its identity is now a real thread's */
+        coro_identity_here = (coro_identity){0};
+    else if (carrier)
+        *carrier = (coro_carrier){.thread_pointer = coro_thread_pointer(), .tid = gettid()};
+}
+
+static bool start_lending(void) {
+    coro_lock();
+    bool is_first = !coro_process.backend;
+    if (is_first)
+        coro_process.backend = calloc(1, sizeof(coro_lending));
+    bool has_state = coro_process.backend;
+    coro_unlock();
+    return has_state && (!is_first || pthread_atfork(NULL, NULL, in_child) == 0);
+}
+
+int coro_context_thread_start(void) {
+    if (coro_context_obstacle())
+        return ENOTSUP;
+    coro_carrier *carrier = start_lending() ? malloc(sizeof *carrier) : NULL;
+    if (!carrier)
+        return ENOMEM;
+    *carrier = (coro_carrier){.thread_pointer = coro_thread_pointer(), .tid = gettid()};
+    coro_identity_here.carrier = carrier;
+    coro_identity_here.carrier_serial =
+        __atomic_add_fetch(&coro_lending_state()->carriers_seen, 1, __ATOMIC_RELAXED);
+    return 0;
+}
+
+void coro_context_thread_end(void) {
+    coro_carrier *carrier = coro_identity_here.carrier;
+    coro_identity_here = (coro_identity){0};
+    coro_idle_lenders_leave(carrier);
+    free(carrier);
+}

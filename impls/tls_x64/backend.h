@@ -1,0 +1,129 @@
+/* Each coroutine borrows the identity of a real thread, its lender, which sleeps meanwhile. It runs
+   on the lender's stack, and a switch is asm_x64's plus the thread pointer. So its thread-locals,
+   errno, pthread_self() and locks are its own, whichever kernel thread is running it. */
+#include "switch.h" /* asm_x64's */
+
+#define CORO_CAPABILITIES                                                                          \
+    (CORO_STACK | CORO_NESTS | CORO_ADDRESSES | CORO_THREADS | CORO_MIGRATES | CORO_GUARDS |       \
+     CORO_OWN_FP)
+#define CORO_BACKEND_INLINE
+#define CORO_BACKEND_PASSES_VALUES
+#define CORO_BACKEND_TRANSFERS
+#define CORO_BACKEND_JUMPS_TO_MAIN
+#define CORO_BACKEND_KNOWS_BOUNDS
+#define CORO_BACKEND_THREAD_SETUP
+#define CORO_BACKEND_TRIMS
+#define CORO_BACKEND_OWN_IDENTITY
+#define CORO_BACKEND_CHECKS_MACHINE
+/* A redirected yield would look for its orders in the thread-locals of whoever frees it. */
+#undef CORO_BACKEND_REDIRECTS
+
+#ifdef CORO_THREAD_SANITIZED
+#define CORO_TLS_RELEASE(address) __tsan_release(address)
+#define CORO_TLS_ACQUIRE(address) __tsan_acquire(address)
+#else
+#define CORO_TLS_RELEASE(address) ((void)0)
+#define CORO_TLS_ACQUIRE(address) ((void)0)
+#endif
+
+#define CORO_TLS_POINTER_AT 32
+
+struct coro_context {
+    union {
+        void *words[CORO_SAVED_WORDS];
+        char room[CORO_TLS_POINTER_AT];
+    };
+    void *thread_pointer; /* like the words, that of the side that is not running */
+    coro_bounds stack;
+    uintptr_t serial, carrier_serial; /* what the lender's thread-locals were last given */
+    struct coro_lender *lender;       /* NULL once it has been retired */
+    bool left_no_trace;
+};
+
+/* A carrier is a kernel thread that runs coroutines. Every identity, its own or a lender's, knows
+   which one it is on. */
+typedef struct {
+    uintptr_t carrier_serial; /* never reused, and never stands for another thread */
+    struct coro_carrier *carrier;
+    struct coro_lender *lender; /* whose thread-locals these are, if any */
+} coro_identity;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern __thread coro_identity coro_identity_here __asm__(CORO_SHARED_SYMBOL(backend))
+    __attribute__((tls_model("initial-exec")));
+int coro_context_make(coro_context *context, coro_bounds stack);
+void coro_context_destroy(coro_context *context);
+void coro_context_finish(coro_context *context);
+const char *coro_context_obstacle(void);
+void coro_tls_change_carrier(coro_context *context);
+#ifdef __cplusplus
+}
+#endif
+
+/* The thread pointer changes in the same statement as the stack. Compilers take it for a constant,
+   and could put a read of it between two statements. */
+#define CORO_TLS_SLOT(context) CORO_QUOTE_VALUE(CORO_TLS_POINTER_AT) "(%%" #context ")"
+/* clang-format off */
+#define CORO_TLS_EXCHANGE(waking, after_loading) \
+    "mov " CORO_TLS_SLOT(waking) ", %%rax\n" \
+    after_loading \
+    "mov %%fs:0, %%rcx\n" \
+    "mov %%rcx, " CORO_TLS_SLOT(rdi) "\n" \
+    "wrfsbase %%rax\n"
+#define CORO_TLS_MOVE_RESUMER "mov " CORO_TLS_SLOT(rdi) ", %%rcx\n mov %%rcx, " CORO_TLS_SLOT(rdx) "\n"
+/* clang-format on */
+#define CORO_TLS_SWAP(first_lines, ...)                                                            \
+    CORO_X86_SWAP(first_lines CORO_TLS_EXCHANGE(rdi, ""), __VA_ARGS__)
+#define CORO_TLS_ROTATE(first_lines, ...)                                                          \
+    CORO_X86_ROTATE(first_lines CORO_TLS_EXCHANGE(rdx, CORO_TLS_MOVE_RESUMER), __VA_ARGS__)
+
+CORO_X86_OUT_OF_LINE void *coro_tls_rotate_out_of_line(coro_context *context, coro_context *other,
+                                                       void *value) {
+    CORO_TLS_ROTATE("", CORO_X86_ALL);
+    return value;
+}
+
+CORO_INLINE void *coro_tls_swap(coro_context *context, void *value) {
+    CORO_TLS_RELEASE(context);
+    CORO_X86_SWITCH(CORO_TLS_SWAP, value = coro_tls_rotate_out_of_line(context, context, value));
+    CORO_TLS_ACQUIRE(context);
+    return value;
+}
+
+CORO_INLINE void *coro_tls_rotate(coro_context *context, coro_context *other, void *value) {
+    CORO_X86_SWITCH(CORO_TLS_ROTATE, value = coro_tls_rotate_out_of_line(context, other, value));
+    return value;
+}
+
+/* Code inside a coroutine counts as its resumer's thread, to the layer. */
+CORO_INLINE void coro_tls_follow_carrier(coro_context *context) {
+    if (CORO_UNLIKELY(context->serial != coro_thread_serial() ||
+                      context->carrier_serial != coro_identity_here.carrier_serial))
+        coro_tls_change_carrier(context);
+}
+
+CORO_INLINE void *coro_context_enter(coro_context *context, void *value) {
+    coro_tls_follow_carrier(context);
+    return coro_tls_swap(context, value);
+}
+
+CORO_INLINE void *coro_context_leave(coro_context *context, void *value) {
+    return coro_tls_swap(context, value);
+}
+
+CORO_INLINE void *coro_context_enter_chain(coro_context *context, void *value, coro **last) {
+    (void)last;
+    coro_tls_follow_carrier(context);
+    return coro_tls_rotate(context, context, value);
+}
+
+CORO_INLINE void *coro_context_hand_over(coro_context *from, coro_context *to, void *value) {
+    coro_tls_follow_carrier(to);
+    return coro_tls_rotate(from, to, value);
+}
+
+static inline bool coro_context_is_current(const coro_context *context) {
+    return coro_stack_pointer() - (uintptr_t)context->stack.low < context->stack.size;
+}

@@ -1,0 +1,139 @@
+/* What the files of tls_x64 share. Programs do not include this. */
+#ifndef CORO_LENDER_H
+#define CORO_LENDER_H
+
+#include "core/process.h"
+#include "coro.h"
+
+#include <signal.h>
+#include <sys/syscall.h>
+
+/* The two signals that glibc keeps for itself. */
+enum { CORO_SIGCANCEL = __SIGRTMIN, CORO_SIGSETXID = __SIGRTMIN + 1 };
+
+typedef void coro_signal_handler(int number, siginfo_t *info, void *interrupted);
+
+typedef struct coro_lender {
+    struct coro_lender *next_idle;
+    char *thread_pointer;  /* which is also its pthread_t */
+    coro_bounds stack;     /* the part below its own frames */
+    coro_context *context; /* NULL while it is idle */
+    struct coro_snapshot *snapshot;
+    pid_t tid, carrier_tid;
+    unsigned size_class;
+    bool spoiled;   /* in a way that the snapshot does not show */
+    bool inherited; /* by a forked child, which has no such thread */
+    size_t faulted; /* by the process, when its stack was last emptied */
+    struct coro_lender *next, **link;
+    struct coro_errand *errand;
+    int is_parked;
+    pthread_mutex_t alive; /* robust, and held until the thread has gone */
+    _Alignas(16) char parking_stack[1536];
+} coro_lender;
+
+typedef struct {
+    coro_lender *first;
+    unsigned count;
+} coro_lender_list;
+
+typedef struct coro_carrier {
+    char *thread_pointer;
+    pid_t tid;
+    coro_lender_list idle; /* with stacks of the default size */
+} coro_carrier;
+
+/* For the whole process, under its lock. */
+typedef struct {
+    coro_lender *all;
+    coro_lender_list idle[CORO_SIZE_CLASSES];
+    unsigned idle_count;
+    uintptr_t carriers_seen;
+    pthread_once_t set_ids_wrapped;
+    coro_signal_handler *glibcs_set_ids;
+} coro_lending;
+
+#define coro_lending_state() ((coro_lending *)coro_process.backend)
+
+/* Bytes at an offset from a thread pointer. */
+typedef struct {
+    ptrdiff_t at;
+    size_t size;
+} coro_span;
+
+/* What glibc says of its threads, mostly in the tables that it has for debuggers. */
+typedef struct {
+    const char *obstacle;
+    coro_span static_tls, own_tls; /* every module's thread-locals, and glibc's among them */
+    coro_span descriptor;
+    ptrdiff_t dtv_at, errno_at;
+    unsigned *live_threads;
+    void *(*malloc)(size_t);
+    void (*free)(void *);
+} coro_glibc;
+
+#pragma GCC visibility push(hidden)
+
+/* glibc.c */
+const coro_glibc *coro_know_glibc(void);
+
+/* lender.c. Starting returns 0 or an errno value. */
+int coro_lender_start(unsigned size_class, coro_lender **started);
+/* Ends the thread as any other ends, with its destructors, and waits for that. */
+void coro_lender_retire(coro_lender *lender);
+/* Has the lender's kernel thread run glibc's handler, with that thread pointer, and waits. */
+void coro_lender_set_ids_as(coro_lender *lender, char *thread_pointer, siginfo_t *info);
+
+/* idle.c */
+coro_lender *coro_idle_lender_take(unsigned size_class);
+void coro_idle_lender_give(coro_lender *lender);
+void coro_idle_lenders_leave(coro_carrier *carrier);
+
+/* snapshot.c */
+/* On a new lender's own thread. */
+void coro_snapshot_prepare(void);
+bool coro_snapshot_take(coro_lender *lender);
+/* Whether a coroutine could tell the lender from a new thread. */
+bool coro_snapshot_differs(coro_lender *lender);
+
+/* set_ids.c */
+void coro_wrap_set_ids(void);
+
+/* thread_calls.c */
+void coro_find_thread_calls(void);
+
+#pragma GCC visibility pop
+
+CORO_UNSANITIZED CORO_INLINE char *coro_thread_pointer(void) {
+    char *pointer;
+    __asm__ volatile("mov %%fs:0, %0" : "=r"(pointer));
+    return pointer;
+}
+
+/* The caller must not use a thread-local of its own until it has changed back. */
+CORO_UNSANITIZED CORO_INLINE void coro_set_thread_pointer(char *pointer) {
+    __asm__ volatile("wrfsbase %0" : : "r"(pointer) : "memory");
+}
+
+/* Another identity's copy of one of our thread-locals. */
+static inline void *coro_counterpart(char *thread_pointer, const void *ours) {
+    return thread_pointer + ((uintptr_t)ours - (uintptr_t)coro_thread_pointer());
+}
+
+/* The next switch calls function(context), on that stack. */
+static inline void coro_tls_start_at(coro_context *context, char *top,
+                                     void (*function)(coro_context *)) {
+    context->words[CORO_IP] = (void *)(uintptr_t)function;
+    context->words[CORO_SP] = (void **)(void *)top - 1;
+}
+
+/* Returns minus an errno value, and leaves errno, which may be a running coroutine's, alone. */
+CORO_UNSANITIZED CORO_INLINE long coro_syscall(long number, long a, long b, long c, long d) {
+    register long r10 __asm__("r10") = d;
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(a), "S"(b), "d"(c), "r"(r10)
+                     : "rcx", "r11", "memory");
+    return number;
+}
+
+#endif

@@ -1,0 +1,5 @@
+static __thread int counter = 7;
+
+int count(void) {
+    return counter++;
+}

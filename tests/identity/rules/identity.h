@@ -1,0 +1,31 @@
+#ifndef IDENTITY_H
+#define IDENTITY_H
+
+#include "../../stacks/ours.h"
+
+#include <sys/wait.h>
+
+static action *action_to_send;
+
+HELPER void *send_action(void *c) {
+    return coro_resume(c, (void *)action_to_send).value;
+}
+
+HELPER void *perform_elsewhere(coro *c, action *what) {
+    action_to_send = what;
+    return on_another_thread(send_action, c);
+}
+
+HELPER int status_of_child(void (*run)(void)) {
+    int status;
+    pid_t child = fork();
+    if (!child) {
+        signal(SIGABRT, SIG_DFL); /* the runner catches it */
+        run();
+        _exit(99);
+    }
+    EXPECT_EQUAL(waitpid(child, &status, 0), child);
+    return status;
+}
+
+#endif

@@ -10,6 +10,7 @@ double planted_slowdown;
 static reading taken;
 static int64_t wall_at_start, cpu_at_start;
 static long switches_at_start;
+static double threads_at_start;
 static bool running, stopped, measuring_memory;
 
 static int64_t nanoseconds(clockid_t clock) {
@@ -57,8 +58,12 @@ void clock_start(void) {
 
 void clock_stop(void) {
     stopped |= clock_pause();
-    if (measuring_memory)
-        taken.bytes += memory_in_use();
+    if (!measuring_memory)
+        return;
+    taken.bytes += memory_in_use();
+    double new_threads = threads_in_use() - threads_at_start;
+    if (new_threads > 0)
+        taken.bytes += new_threads * kernel_bytes_per_thread();
 }
 
 /* Data that only the last level of cache can hold takes about a dozen passes to settle there, and
@@ -82,6 +87,7 @@ reading run_timed(const contender *c, const job *j, bool with_memory) {
 #ifdef __GLIBC__
         malloc_trim(0); /* or what building the input left free would be had for nothing */
 #endif
+        threads_at_start = threads_in_use();
         taken.bytes = -memory_in_use();
     }
     taken.answer = c->run(j);

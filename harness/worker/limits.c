@@ -38,6 +38,10 @@ double memory_in_use(void) {
                    number_in_file("/proc/self/status", "VmPTE:", 0));
 }
 
+double threads_in_use(void) {
+    return number_in_file("/proc/self/status", "Threads:", 0);
+}
+
 static double mappings_in_use(void) {
     FILE *file = fopen("/proc/self/maps", "re");
     double lines = 0;
@@ -143,7 +147,7 @@ typedef struct {
 } footprint;
 
 static footprint footprint_now(void) {
-    double threads = number_in_file("/proc/self/status", "Threads:", 0);
+    double threads = threads_in_use();
     return (footprint){memory_in_use() + threads * KERNEL_BYTES_PER_THREAD, threads,
                        mappings_in_use(), 1024 * number_in_file("/proc/self/status", "VmSize:", 0)};
 }

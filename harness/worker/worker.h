@@ -28,6 +28,9 @@ reading run_timed(const contender *c, const job *j, bool with_memory);
 
 /* Anonymous memory that is resident, and the page tables behind it. */
 double memory_in_use(void);
+double threads_in_use(void);
+/* Best asked while the job's threads are alive: the kernel reuses what others have just left. */
+double kernel_bytes_per_thread(void);
 
 /* The number after `key` at the start of a line of the file, or `otherwise`. */
 double number_in_file(const char *path, const char *key, double otherwise);

@@ -70,8 +70,6 @@ static void sum_up(cell *one) {
     one->cpu_ns = estimate_median(one->cpu, one->rounds).median;
     one->context_switches = estimate_median(one->switches, one->rounds).median;
     one->bytes = estimate_median(one->memory, one->rounds).median;
-    if (one->bytes >= 0 && is_kernel_thread(one->strategy))
-        one->note = "memory leaves out the kernel's share of each thread";
 }
 
 typedef enum { QUIETLY, SHOWING_PROGRESS, SPARING_THE_SLOW } manner;

@@ -32,6 +32,7 @@ static void describe(const probe *p) {
     reply("symptom", p->symptom);
     reply("trait", p->trait);
     reply("owed-to-layer", p->owed_to_layer);
+    reply_flag("stop-is-a-limit", p->stop_is_a_limit);
     reply("source", p->source);
     reply("repeat", repeats[p->repeat]);
     if (p->seconds)
@@ -58,6 +59,7 @@ int main(int argc, char **argv) {
         prober_say_allocator();
         reply("protocol", "1");
         reply_capabilities("capabilities", CORO_ALL_CAPABILITIES);
+        reply("unavailable", coro_context_obstacle());
         for (const probe *p = prober_probes(); p; p = p->next)
             describe(p);
         return 0;

@@ -1,5 +1,6 @@
 #include "probe.h"
 
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,7 +11,7 @@ static void *yield_then_return(coro *self, void *arg) {
 }
 
 PROBE("fork", .group = "life cycle", .checks = CORO_FORKS, .situation = PROBE_HOSTING,
-      .symptom = "a forked child cannot resume a coroutine",
+      .symptom = "a forked child cannot resume a coroutine", .stop_is_a_limit = true,
       .property = "A child process can resume a coroutine that was suspended before the fork.",
       .advice = "Only the forking thread lives on in the child. Fork before making coroutines, "
                 "or exec at once.") {
@@ -28,6 +29,10 @@ PROBE("fork", .group = "life cycle", .checks = CORO_FORKS, .situation = PROBE_HO
     }
     int status;
     PROBE_SET_UP(waitpid(child, &status, 0) == child);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT) {
+        probe_expect_refusal("fork");
+        abort();
+    }
     if (status != 0)
         probe_fail("the child crashed");
     _exit(0); /* the child gave the verdict */

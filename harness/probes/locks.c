@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static pthread_mutex_t mutex;
 
@@ -51,4 +52,47 @@ PROBE("lock-migrate", .group = "locks", .needs = CORO_MIGRATES, .checks = PROBE_
     if (unlock_result != 0)
         probe_fail("pthread_mutex_unlock said: %s", strerror(unlock_result));
     probe_pass("it was unlocked by the thread that had locked it");
+}
+
+static void *wait_for_mutex(void *unused) {
+    PROBE_SET_UP(pthread_mutex_lock(&mutex) == 0);
+    probe_pass("the waiting thread got it");
+    return unused;
+}
+
+/* In glibc and in musl, one of the mutex's first words is the kernel's, which marks a waiter. */
+static bool has_waiter(void) {
+    const int *words = (const int *)(void *)&mutex;
+    return (__atomic_load_n(&words[0], __ATOMIC_RELAXED) |
+            __atomic_load_n(&words[1], __ATOMIC_RELAXED)) < 0;
+}
+
+static void *hand_to_waiter(coro *self, void *arg) {
+    CORO_BEGIN(self, my, );
+    pthread_t waiter;
+    PROBE_SET_UP(pthread_mutex_lock(&mutex) == 0);
+    PROBE_SET_UP(pthread_create(&waiter, NULL, wait_for_mutex, NULL) == 0);
+    while (!has_waiter())
+        usleep(100);
+    int error = pthread_mutex_unlock(&mutex);
+    if (error)
+        probe_fail("pthread_mutex_unlock said: %s", strerror(error));
+    probe_watch_for_deadlock();
+    pthread_join(waiter, NULL);
+    CORO_END(arg);
+}
+
+PROBE("lock-inherit", .group = "locks", .checks = PROBE_LANGUAGE_HAZARD, .situation = PROBE_STAYING,
+      .symptom = "priority-inheriting mutexes do not work", .stop_is_a_limit = true,
+      .property = "A coroutine can pass a priority-inheriting mutex to a thread that waits for it.",
+      .advice = "Use an ordinary mutex, or another backend.") {
+    coro *c = probe_new(hand_to_waiter, NULL);
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    int error = pthread_mutexattr_setprotocol(&attributes, PTHREAD_PRIO_INHERIT);
+    if (error)
+        probe_verdict("refused", "pthread_mutexattr_setprotocol said: %s", strerror(error));
+    if (pthread_mutex_init(&mutex, &attributes) != 0)
+        probe_skip("this kernel has no such mutexes");
+    coro_resume(c, NULL);
 }

@@ -30,6 +30,9 @@ typedef enum {
     PROBE_HOSTING,  /* it forks, is profiled, or embeds a runtime */
 } probe_situation;
 
+/* A symptom that probes in several files have. */
+#define PROBE_MISSES_ITS_THREAD "pthread_kill or setaffinity misses its thread"
+
 typedef struct probe {
     const char *name, *group;
     const char *property; /* what should hold, in a sentence */
@@ -49,6 +52,7 @@ typedef struct probe {
     const char *symptom;       /* what goes wrong where it fails, in a few words */
     const char *trait;         /* what the verdict `private` says of a backend */
     const char *owed_to_layer; /* the part of coro.h's layer that earns this backend its pass */
+    bool stop_is_a_limit;      /* it does nothing wrong, so `refused` is listed like a failure */
 
     const char *source;
     void (*run)(void);

@@ -180,6 +180,7 @@ void describe(const char *only) {
     while (backend && backend->name)
         backend = backend->next;
     reply_capabilities("capabilities", backend ? backend->capabilities : 0);
+    reply("unavailable", backend ? backend->obstacle() : NULL);
     for (const workload *w = all_workloads; w; w = w->next) {
         if (only ? !same(w->name, only) : w->on_request)
             continue;

@@ -80,6 +80,7 @@ typedef struct contender {
     unsigned capabilities, cpus;
     const char *limits; /* a baseline's: what someone who picks it gives up */
     const char *colour; /* a baseline's: its colour in the plots, as six hexadecimal digits */
+    const char *(*obstacle)(void); /* a backend's: why it cannot run here, or NULL */
     struct contender *next;
 } contender;
 
@@ -90,7 +91,7 @@ void register_contender(contender *c);
 #define BASELINE(...) REGISTER(contender, register_contender, __VA_ARGS__)
 #define CONTENDER(...)                                                                             \
     REGISTER(contender, register_contender, .capabilities = CORO_ALL_CAPABILITIES,                 \
-             .cpus = CORO_CPUS_NEEDED, __VA_ARGS__)
+             .cpus = CORO_CPUS_NEEDED, .obstacle = coro_context_obstacle, __VA_ARGS__)
 #define CALLBACK_BASELINE(...)                                                                     \
     BASELINE(.name = "callback", .role = "call",                                                   \
              .limits = "cannot yield, so the producer stays in charge",                            \

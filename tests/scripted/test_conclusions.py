@@ -31,7 +31,7 @@ class Field(Case):
             .backend("hop", times("10", "30", "40", 4000), native="yes",
                      verdicts={"hazard": "fail"})
             .backend("narrow", times("1", "1", "skipped", 10), abi="-m32")
-            .backend("own-tls", times("26", "60", "70", 9000), "stack")
+            .backend("own-tls", times("26", "60", "70", 9000), "stack migrates")
             .backend("park", times("3000", "3300", "5000", 12345), THREAD)
             .backend("posix", times("4000,5000,6000", "9000", "6000", 12345), THREAD,
                      role="threads")
@@ -66,10 +66,11 @@ class Field(Case):
                        "then copy 29.0 ns or hop 30.0 ns (tie)"],
             ["the least memory", "narrow 10 B, then flat 50 B"],
             ["the least memory, in plain C", "narrow 10 B, then copy 200 B"],
+            ["thread-locals of its own", "own-tls 26.0 ns"],
             ["a real thread each", "park 3,000 ns"]])
         self.assertEqual([run["advice"][3][key] for key in ("backend", "why")],
                          ["narrow", "10 B per task on crowd/1000"])
-        self.assertEqual(run["decision"][4], "For a real thread each: park at 3,000 ns. "
+        self.assertEqual(run["decision"][5], "For a real thread each: park at 3,000 ns. "
                                              "That is per trip, on trip/bare.")
 
     def test_each_pick_has_its_own_limits(self):
@@ -95,9 +96,11 @@ class Field(Case):
             ["cross a library (lib/pull)", "skipped", "yes", "yes", "no"]])
         self.assertIn("Alike: copy, hop, own-tls, park and posix.", table["notes"])
 
-    def test_only_a_kernel_thread_has_memory_that_is_not_counted(self):
-        self.assertEqual({cell["backend"] for cell in self.field()["cells"] if "note" in cell},
-                         {"park", "posix"})
+    def test_a_pick_with_thread_locals_of_its_own_is_said_not_to_see_its_resumers(self):
+        picks = {p["backend"]: p for a in self.field()["advice"] for p in a["picks"]}
+        self.assertEqual({name for name, pick in picks.items()
+                          if "does not see its resumer's thread-locals" in pick["limits"]},
+                         {"own-tls", "park"})
 
     def test_tables_say_in_fields_what_a_page_needs(self):
         run = self.field()

@@ -78,6 +78,37 @@ class Situations(Case):
         self.assertIn(["", "unknown: a probe broke", "odd"],
                       [["", *row[1:]] for row in self.summary(build, status=2)["rows"]])
 
+    def test_an_untried_backend_is_never_among_the_exceptions(self):
+        def row(build, symptom, status=0):
+            rows = self.summary(build, status=status)["rows"]
+            return next(row[2] for row in rows if row[1] == symptom)
+
+        def crowd(**last):
+            build = field().backend("last", {}, **last)
+            for name in "abc":
+                build.backend(name, {}, verdicts=SWITCHED,
+                              declares={"throw": dict(owed_to_layer="the catcher")})
+            return build
+
+        self.assertEqual(row(crowd(), "latches leak"), "all but last, posix")
+        for verdict, status in ("skipped", 0), ("error", 2):
+            self.assertEqual(row(crowd(verdicts={"latch": verdict}), "latches leak", status),
+                             "all tried, except posix")
+        self.assertEqual(row(crowd(verdicts={"old-b": "skipped"}), "data goes stale"),
+                         "all tried, except posix")
+        owed = self.summary(crowd(declares={"throw": dict(owed_to_layer="the catcher")}))["notes"][0]
+        self.assertRegex(owed, r"\(all tried, except posix, slow\)")
+
+    def test_refusing_what_a_program_may_do_is_listed(self):
+        probes = [dict(probe="split", checks="forks", symptom="no child", stop_is_a_limit="yes"),
+                  dict(probe="twice", checks="all", symptom="misuse goes on")]
+        build = field(probes).backend("picky", {}, verdicts={"split": "refused", "twice": "refused"})
+        run = self.results(build, command="safety")
+        self.assertEqual(run.table("safety-situations")["rows"][0][1:],
+                         ["no child", "picky, posix, slow"])
+        self.assertIn(["picky", "refuses split"],
+                      [row[:2] for row in run.table("safety-summary")["rows"]])
+
     def test_exceptions_are_named_where_that_is_shorter(self):
         build = field().backend("more", {}, verdicts=SWITCHED).backend("gone", {}, unavailable="no")
         table = self.summary(build)

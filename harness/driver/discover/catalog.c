@@ -17,6 +17,11 @@ static const char *ask_worker(described_workers *all, program *worker, strategy 
     description said = describe_program(worker);
     if (said.trouble)
         return said.trouble;
+    if (backend && field(said.head, "unavailable")) {
+        backend->status = STATUS_SKIPPED;
+        backend->reason = field(said.head, "unavailable");
+        return NULL;
+    }
     worker->word_bits = field_number(said.head, "word-bits", 64);
     worker->layouts = count_layouts(worker);
     if (backend)

@@ -1,10 +1,12 @@
 /* Which to pick. Every strategy that ran is ranked by cost alone, and is named with its limits. */
 #include "compose.h"
+#include "safety/safety.h"
 #include "util/remarks.h"
 
 typedef struct {
     unsigned capabilities; /* that a strategy must have to be picked */
     bool by_memory;        /* and not by time */
+    bool own_identity;     /* a backend whose coroutines each have thread-locals of their own */
 } criterion;
 
 /* A plain call does the job of a case that needs a stack. It has no coroutine to which anything
@@ -13,6 +15,7 @@ static bool qualifies(const cell *one, criterion wanted) {
     const strategy *s = one->strategy;
     return one->status == STATUS_OK && (!wanted.by_memory || one->bytes >= 0) &&
            (s->capabilities & wanted.capabilities) == wanted.capabilities &&
+           !(wanted.own_identity && (s->baseline || s->capabilities & CORO_SAME_THREAD)) &&
            !(same(s->role, ROLE_CALL) && one->of->needs & ~(unsigned)CORO_STACK);
 }
 
@@ -45,7 +48,7 @@ static comparison compare(const cell *one, const cell *leader, criterion wanted)
 static unsigned seen_to_hold(const run *r, const strategy *b) {
     words held = {0};
     LIST_FOR_EACH (f, r->findings)
-        if (f->backend == b && f->probe->capability &&
+        if (f->backend == b && f->probe->capability && !is_shortcoming(f->probe, f->verdict) &&
             verdict_severity(f->verdict) == SEVERITY_SAFE)
             LIST_ADD(held, f->probe->capability);
     return capabilities_named(held);
@@ -65,8 +68,7 @@ static const char *limits_of(const run *r, const strategy *s) {
     if (s->baseline)
         return format("%s%s", s->limits ? s->limits : "its limits are not stated",
                       s->safety ? format("; %s", s->safety) : "");
-    /* Thread-locals of one's own are a trait. */
-    unsigned has = s->capabilities | CORO_SAME_THREAD | seen_to_hold(r, s);
+    unsigned has = s->capabilities | seen_to_hold(r, s);
     words limits = lacks_of(CORO_EVERYTHING & ~has);
     if (s->other_abi)
         LIST_ADD(limits, "needs a program built for another ABI");
@@ -157,8 +159,12 @@ void compose_advice(run *r) {
             most_alive = c;
     }
     recommend(r, "the least memory", most_alive, (criterion){.by_memory = true});
-    recommend(r, "the least memory, in plain C", most_alive, (criterion){CORO_STACK, true});
-    recommend(r, "a real thread each", ladder_case(r), (criterion){CORO_KERNEL_THREAD, false});
+    recommend(r, "the least memory, in plain C", most_alive,
+              (criterion){.capabilities = CORO_STACK, .by_memory = true});
+    recommend(r, "thread-locals of its own", ladder_case(r),
+              (criterion){.capabilities = CORO_MIGRATES, .own_identity = true});
+    recommend(r, "a real thread each", ladder_case(r),
+              (criterion){.capabilities = CORO_KERNEL_THREAD});
     if (!r->advice.count)
         return;
     add_table_of_picks(r);

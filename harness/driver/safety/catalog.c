@@ -1,4 +1,5 @@
 /* Which probes there are, as the backends' probers describe them. */
+#include "discover/catalog.h"
 #include "discover/manifest.h"
 #include "parts.h"
 
@@ -9,7 +10,7 @@ const record *declared(const probed_backend *s, const probe *p) {
     return find_record(s->description.records, "probe", p->name);
 }
 
-static probed_backend *ask_backend(const run *r, strategy *b) {
+static probed_backend *ask_backend(run *r, strategy *b) {
     probed_backend *s = NEW(probed_backend, .backend = b, .prober = find_program(r, b, "prober"));
     if (b->status != STATUS_OK) {
         s->otherwise =
@@ -22,6 +23,13 @@ static probed_backend *ask_backend(const run *r, strategy *b) {
         s->otherwise =
             (observation){VERDICT_ERROR, format("its prober, which `make safety` builds, %s",
                                                 s->description.trouble)};
+        return s;
+    }
+    const char *obstacle = field(s->description.head, "unavailable");
+    if (obstacle) {
+        exclude_backend(r, b, STATUS_SKIPPED, obstacle);
+        s->otherwise = (observation){VERDICT_SKIPPED, obstacle};
+        s->description = (description){0};
         return s;
     }
     b->capabilities = capabilities_named(field_words(s->description.head, "capabilities"));

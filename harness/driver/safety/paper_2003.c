@@ -32,8 +32,27 @@ static int by_question_order(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
+typedef LIST(probe) questions;
+
+/* Those that give each coroutine a thread's identity without a switch in the kernel, and answered
+   every question safely. */
+static words cures(const run *r, questions asking) {
+    const unsigned kind = CORO_STACK | CORO_SAME_THREAD | CORO_KERNEL_THREAD;
+    words names = {0};
+    LIST_FOR_EACH (b, r->strategies) {
+        size_t held = 0;
+        LIST_FOR_EACH (p, asking)
+            LIST_FOR_EACH (f, r->findings)
+                held += f->probe == p && f->backend == b &&
+                        (f->verdict == VERDICT_PASS || f->verdict == VERDICT_PRIVATE);
+        if (held == asking.count && (b->capabilities & kind) == CORO_STACK)
+            LIST_ADD(names, b->name);
+    }
+    return names;
+}
+
 void compose_2003(run *r) {
-    LIST(probe) asking = {0};
+    questions asking = {0};
     LIST_FOR_EACH (p, r->probes) {
         tally found = count(r, p);
         if (field(p->description, "question") && found.passed.count + found.failed.count)
@@ -59,5 +78,11 @@ void compose_2003(run *r) {
                               found.example->detail)
                      : field(p->description, "if-none-fail"));
     }
+    words cured = cures(r, asking);
+    if (cured.count)
+        LIST_ADD(t->notes,
+                 format("None of these happens on %s, where each coroutine has a thread's "
+                        "identity of its own. It does not see its resumer's thread-locals.",
+                        join_in_prose(cured)));
     LIST_ADD(t->notes, "Windows itself is untested.");
 }

@@ -58,6 +58,11 @@ static void report_left_out(run *r) {
     report_missing_settings(r);
 }
 
+bool is_shortcoming(const probe *p, verdict seen) {
+    return seen == VERDICT_FAIL ||
+           (seen == VERDICT_REFUSED && field_is_set(p->description, "stop-is-a-limit"));
+}
+
 static bool is_claimed(const probe *p, const strategy *b) {
     return same(p->capability, "all") || contains(capability_names(b->capabilities), p->capability);
 }
@@ -70,8 +75,9 @@ void run_probes(run *r) {
             progress_show(format("%s on %s", p->name, s->backend->name), (double)r->findings.count,
                           (double)(r->probes.count * all.count));
             observation seen = examine(s, p);
-            bool breaks_claim = seen.verdict == VERDICT_FAIL && is_claimed(p, s->backend);
-            bool is_safe = verdict_severity(seen.verdict) == SEVERITY_SAFE;
+            bool falls_short = is_shortcoming(p, seen.verdict);
+            bool breaks_claim = falls_short && is_claimed(p, s->backend);
+            bool is_safe = !falls_short && verdict_severity(seen.verdict) == SEVERITY_SAFE;
             LIST_ADD(r->findings,
                      NEW(finding, .probe = p, .backend = s->backend, .verdict = seen.verdict,
                          .detail = seen.detail, .breaks_claim = breaks_claim,

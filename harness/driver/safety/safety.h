@@ -11,6 +11,9 @@ void find_probes(run *r);
 /* Fills r->findings and each backend's `safety` and `risks`, and adds to r->left_out. */
 void run_probes(run *r);
 
+/* A failure, or a refusal of something that a program may rightly do. */
+bool is_shortcoming(const probe *p, verdict seen);
+
 /* Adds the leading table of what goes wrong in each situation, if any probe ran. */
 void compose_situations(run *r);
 

@@ -19,7 +19,7 @@ const situation *situation_named(const char *name) {
 
 /* One backend's probes in one situation, by how they ended. */
 typedef struct {
-    words failed, broke, untried;
+    words failed, refused, broke, untried;
     size_t held;
 } tally;
 
@@ -34,6 +34,8 @@ static tally count(const run *r, const strategy *b, const situation *in) {
             continue;
         if (f->verdict == VERDICT_FAIL)
             LIST_ADD(found.failed, f->probe->name);
+        else if (is_shortcoming(f->probe, f->verdict))
+            LIST_ADD(found.refused, f->probe->name);
         else if (f->verdict == VERDICT_ERROR)
             LIST_ADD(found.broke, f->probe->name);
         else if (was_not_tried(f))
@@ -48,6 +50,8 @@ static const char *tally_text(tally found) {
     words parts = {0};
     if (found.failed.count)
         LIST_ADD(parts, format("fails %s", join(found.failed, ", ")));
+    if (found.refused.count)
+        LIST_ADD(parts, format("refuses %s", join(found.refused, ", ")));
     if (found.broke.count)
         LIST_ADD(parts, format("error in %s", join(found.broke, ", ")));
     if (!parts.count && !found.held)
@@ -64,6 +68,7 @@ void sum_up_backend(const run *r, const probed_backend *s) {
     EACH_SITUATION (each) {
         tally found = count(r, s->backend, each);
         LIST_ADD_ALL(s->backend->risks, found.failed);
+        LIST_ADD_ALL(s->backend->risks, found.refused);
         LIST_ADD(parts, format("If %s: %s.", each->in_words, tally_text(found)));
     }
     s->backend->safety = s->description.head ? join(parts, " ") : "not probed";
@@ -93,51 +98,103 @@ static words backends_that(const run *r, bool were_probed) {
     return names;
 }
 
-/* Those names, or the exceptions if that is shorter. */
-static const char *among(words all, words names) {
-    words others = {0};
-    LIST_FOR_EACH (name, all)
-        if (!contains(names, name))
-            LIST_ADD(others, name);
-    if (names.count <= others.count + 2)
-        return join(names, ", ");
-    return others.count ? format("all but %s", join(others, ", ")) : "all";
+static bool has_no_answer(const finding *f) {
+    return f->verdict == VERDICT_ERROR || was_not_tried(f);
+}
+
+/* What a finding shows of its backend, or NULL. */
+typedef const char *reading(const finding *f);
+
+static const char *its_symptom(const finding *f) {
+    return is_shortcoming(f->probe, f->verdict) ? f->probe->symptom : NULL;
+}
+
+static const char *its_debt_to_layer(const finding *f) {
+    return f->owed_to_layer;
+}
+
+static const char *its_trait(const finding *f) {
+    return f->verdict == VERDICT_PRIVATE ? field(f->probe->description, "trait") : NULL;
+}
+
+/* The backends that have no answer from some probe that could show this. */
+static words untried_for(const run *r, const char *text, reading *shows) {
+    words probes = {0}, untried = {0};
+    LIST_FOR_EACH (f, r->findings)
+        if (same(shows(f), text) || (shows == its_symptom && same(f->probe->symptom, text)))
+            add_once(&probes, f->probe->name);
+    LIST_FOR_EACH (f, r->findings)
+        if (has_no_answer(f) && contains(probes, f->probe->name))
+            add_once(&untried, f->backend->name);
+    return untried;
+}
+
+/* The remark's backends, or the exceptions if that is shorter. Only a backend that was tried can be
+   an exception, since it then reads as safe. */
+static const char *among(const run *r, words probed, const remark *one, reading *shows) {
+    words untried = untried_for(r, one->text, shows), exceptions = {0};
+    LIST_FOR_EACH (name, probed)
+        if (!contains(one->names, name) && !contains(untried, name))
+            LIST_ADD(exceptions, name);
+    if (one->names.count <= exceptions.count + 2)
+        return join(one->names, ", ");
+    bool all_were_tried = one->names.count + exceptions.count == probed.count;
+    if (!exceptions.count)
+        return all_were_tried ? "all" : "all tried";
+    return format(all_were_tried ? "all but %s" : "all tried, except %s", join(exceptions, ", "));
+}
+
+/* For what is not known, where an exception might be unknown for another reason. */
+static const char *all_or_each(words probed, words names) {
+    return names.count == probed.count && names.count > 2 ? "all" : join(names, ", ");
 }
 
 static const char *why_unknown(const run *r, const finding *f) {
     if (f->verdict == VERDICT_ERROR)
         return "unknown: a probe broke";
     tally found = count(r, f->backend, f->probe->situation);
-    return format("%s: %s", found.held + found.failed.count ? "partly untried" : "untried",
+    return format("%s: %s",
+                  found.held + found.failed.count + found.refused.count ? "partly untried"
+                                                                        : "untried",
                   f->verdict == VERDICT_NA ? f->detail : "this machine lacks something");
 }
 
+static void add_row(table *t, const char **heading, const char *what, const char *backends) {
+    table_add_row(t, WORDS(*heading, what, backends));
+    *heading = "";
+}
+
 /* What goes wrong, and then what is not known, each with the backends that it is true of. */
-static remarks troubles_in(const run *r, const situation *in, words probed) {
+static void add_situation(const run *r, table *t, const situation *in, words probed) {
     remarks wrong = {0}, unknown = {0};
     bool any_ran = false;
     LIST_FOR_EACH (f, r->findings) {
         if (f->probe->situation != in || !contains(probed, f->backend->name))
             continue;
         any_ran = true;
-        if (f->verdict == VERDICT_FAIL)
-            add_remark(&wrong, f->probe->symptom, f->backend->name);
-        else if (f->verdict == VERDICT_ERROR || was_not_tried(f))
+        if (its_symptom(f))
+            add_remark(&wrong, its_symptom(f), f->backend->name);
+        else if (has_no_answer(f))
             add_remark(&unknown, why_unknown(r, f), f->backend->name);
     }
-    LIST_ADD_ALL(wrong, unknown);
-    if (!wrong.count)
-        LIST_FOR_EACH (name, probed)
-            add_remark(&wrong,
-                       any_ran ? "nothing, in the probes that ran" : "not probed in this run",
-                       name);
-    return wrong;
+    const char *heading = in->in_words;
+    LIST_FOR_EACH (one, wrong)
+        add_row(t, &heading, one->text, among(r, probed, one, its_symptom));
+    LIST_FOR_EACH (one, unknown)
+        add_row(t, &heading, one->text, all_or_each(probed, one->names));
+    if (*heading && probed.count)
+        add_row(t, &heading, any_ran ? "nothing, in the probes that ran" : "not probed in this run",
+                all_or_each(probed, probed));
 }
 
-static void add_note(table *t, const char *lead, remarks all, words probed) {
+static void add_note(const run *r, table *t, const char *lead, reading *shows, words probed) {
+    remarks all = {0};
+    LIST_FOR_EACH (f, r->findings)
+        if (shows(f))
+            add_remark(&all, shows(f), f->backend->name);
     words parts = {0};
     LIST_FOR_EACH (one, all)
-        LIST_ADD(parts, format("%s (%s)", one->text, among(probed, one->names)));
+        LIST_ADD(parts, format("%s (%s)", one->text, among(r, probed, one, shows)));
     if (parts.count)
         LIST_ADD(t->notes, format("%s %s.", lead, join(parts, "; ")));
 }
@@ -151,16 +208,9 @@ static void add_notes(const run *r, table *t, words probed) {
     if (unprobed.count)
         LIST_ADD(t->notes,
                  format("Not probed, and so not among \"all\": %s.", join(unprobed, ", ")));
-    remarks owed = {0}, traits = {0};
-    LIST_FOR_EACH (f, r->findings) {
-        const char *trait = field(f->probe->description, "trait");
-        if (f->owed_to_layer)
-            add_remark(&owed, f->owed_to_layer, f->backend->name);
-        if (trait && f->verdict == VERDICT_PRIVATE)
-            add_remark(&traits, trait, f->backend->name);
-    }
-    add_note(t, "A library used alone may lack what corobench's layer adds:", owed, probed);
-    add_note(t, "Not faults: a coroutine has", traits, probed);
+    add_note(r, t, "A library used alone may lack what corobench's layer adds:", its_debt_to_layer,
+             probed);
+    add_note(r, t, "Not faults: a coroutine has", its_trait, probed);
 }
 
 void compose_situations(run *r) {
@@ -176,11 +226,7 @@ void compose_situations(run *r) {
     t->columns = WORDS("if", "what goes wrong", "with which backends");
     t->leading = t->wraps = t->is_grouped = true;
     words probed = backends_that(r, true);
-    EACH_SITUATION (each) {
-        remarks troubles = troubles_in(r, each, probed);
-        LIST_FOR_EACH (one, troubles)
-            table_add_row(t, WORDS(one == troubles.items[0] ? each->in_words : "", one->text,
-                                   among(probed, one->names)));
-    }
+    EACH_SITUATION (each)
+        add_situation(r, t, each, probed);
     add_notes(r, t, probed);
 }

@@ -22,7 +22,7 @@ static remarks seen_by(const run *r, const probe *p) {
 
 static bool fails_somewhere(const run *r, const probe *p) {
     LIST_FOR_EACH (f, r->findings)
-        if (f->probe == p && f->verdict == VERDICT_FAIL)
+        if (f->probe == p && is_shortcoming(p, f->verdict))
             return true;
     return false;
 }

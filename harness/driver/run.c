@@ -29,6 +29,10 @@ words lacks_of(unsigned capabilities) {
     return lacks;
 }
 
+bool has_own_thread_locals(const strategy *s) {
+    return s->baseline ? is_kernel_thread(s) : !(s->capabilities & CORO_SAME_THREAD);
+}
+
 bool is_kernel_thread(const strategy *s) {
     return s->capabilities & CORO_KERNEL_THREAD;
 }

@@ -60,8 +60,7 @@ typedef struct {
     const record *replies[MOST_ROUNDS];
     estimate ns;
     double cpu_ns, context_switches;
-    double bytes; /* negative if not measured */
-    const char *note;
+    double bytes;              /* negative if not measured */
     const struct waits *waits; /* in a model, once it has been timed */
 } cell;
 
@@ -174,6 +173,8 @@ words capability_names(unsigned capabilities);
 /* What cannot be done without each. */
 words lacks_of(unsigned capabilities);
 bool is_kernel_thread(const strategy *s);
+/* Its coroutines then do not see their resumer's. */
+bool has_own_thread_locals(const strategy *s);
 /* A backend whose worker can run here at full speed. */
 bool can_be_timed(const strategy *s);
 

@@ -207,10 +207,16 @@ class Hazards(Model):
 
     def test_those_of_tasks_that_stay_come_from_the_probes(self):
         self.assertEqual(self.hazards(), [
+            "With each, a task has thread-locals of its own, and does not see its resumer's.",
             "A hazard that you have now: latches leak. It ends with each.",
             "A new hazard with hop: pointers dangle.",
             "What a task has now and would lose: with hop, its own mask.",
             "Not probed, so not known to be any safer: raw (no guard)."])
+
+    def test_a_backend_with_thread_locals_of_its_own_is_said_to_have_them(self):
+        build = server().backend("lent", sample(800), "stack threads migrates")
+        self.assertIn("With lent, a task has thread-locals of its own, and does not see its "
+                      "resumer's.", self.model(build)["headline"])
 
     def test_migrating_brings_more(self):
         self.assertIn("A hazard that you have now: data goes stale. It ends with own and each.",

@@ -90,7 +90,7 @@ class Situations(Case):
                               declares={"throw": dict(owed_to_layer="the catcher")})
             return build
 
-        self.assertEqual(row(crowd(), "latches leak"), "all but last, posix")
+        self.assertEqual(row(crowd(), "latches leak"), "all but posix, last")
         for verdict, status in ("skipped", 0), ("error", 2):
             self.assertEqual(row(crowd(verdicts={"latch": verdict}), "latches leak", status),
                              "all tried, except posix")
@@ -105,7 +105,7 @@ class Situations(Case):
         build = field(probes).backend("picky", {}, verdicts={"split": "refused", "twice": "refused"})
         run = self.results(build, command="safety")
         self.assertEqual(run.table("safety-situations")["rows"][0][1:],
-                         ["no child", "picky, posix, slow"])
+                         ["no child", "posix, slow, picky"])
         self.assertIn(["picky", "refuses split"],
                       [row[:2] for row in run.table("safety-summary")["rows"]])
 

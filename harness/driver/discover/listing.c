@@ -37,7 +37,7 @@ static void list_workloads(run *r) {
         LIST_FOR_EACH (c, cases)
             LIST_ADD(names, format(c->is_default ? "%s" : "[%s]", name_in_family(c)));
         table reasons = {0};
-        explain_cells(&reasons, cases, false);
+        explain_cells(&reasons, cases);
         putchar('\n');
         print_folded(format("%-11s ", family), cases.items[0]->about, stdout);
         print_folded("            cases: ", join(names, " "), stdout);

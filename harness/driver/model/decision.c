@@ -34,10 +34,9 @@ static bool gains_turns(const run *r, const cell *one) {
     return gain_of(r, one).low > worthwhile(r);
 }
 
-/* A note on its memory says that the figure is not all of it. */
 static bool saves_memory(const run *r, const cell *one) {
     double now = memory_of(r, r->model->current), then = memory_of(r, one);
-    return one->bytes >= 0 && !one->note && then <= now / 2 && now - then >= WORTH_SAVING_BYTES &&
+    return one->bytes >= 0 && then <= now / 2 && now - then >= WORTH_SAVING_BYTES &&
            gain_of(r, one).median >= 1 / worthwhile(r);
 }
 
@@ -154,8 +153,7 @@ static const char *memory_text(const run *r, const cell *one) {
     const cell *now = r->model->current;
     if (one->bytes < 0 || now->bytes < 0)
         return "";
-    return format(", and takes %s%s (now %s%s)", one->note ? "over " : "",
-                  size_text(memory_of(r, one)), now->note ? "over " : "",
+    return format(", and takes %s (now %s)", size_text(memory_of(r, one)),
                   size_text(memory_of(r, now)));
 }
 

@@ -1,6 +1,7 @@
 /* What the probes found that matters in the user's situation: what they live with now, and what a
    move would add or end. */
 #include "model.h"
+#include "safety/safety.h"
 #include "util/remarks.h"
 
 /* Whose findings speak for it, or NULL. */
@@ -30,7 +31,7 @@ static exposure exposure_to(const run *r, const strategy *s, const char *symptom
             continue;
         bool untried = f->verdict == VERDICT_NA || f->verdict == VERDICT_SKIPPED ||
                        f->verdict == VERDICT_ERROR;
-        exposure seen = f->verdict == VERDICT_FAIL ? AFFECTED : untried ? UNTRIED : FREE;
+        exposure seen = is_shortcoming(f->probe, f->verdict) ? AFFECTED : untried ? UNTRIED : FREE;
         worst = seen > worst ? seen : worst;
     }
     return worst;
@@ -80,6 +81,19 @@ static void describe_lost_traits(run *r) {
         LIST_ADD(r->headline, format("What a task has now and would lose: %s.", join(parts, "; ")));
 }
 
+/* A scheduler that keeps "the current worker" in a thread-local has to change. */
+static void describe_own_thread_locals(run *r, cell_list others) {
+    words names = {0};
+    LIST_FOR_EACH (one, others)
+        if (has_own_thread_locals(one->strategy))
+            LIST_ADD(names, one->strategy->name);
+    if (names.count && !has_own_thread_locals(r->against))
+        LIST_ADD(r->headline,
+                 format("With %s, a task has thread-locals of its own, and does not see "
+                        "its resumer's.",
+                        join_in_prose(names)));
+}
+
 static void describe_unprobed(run *r, cell_list others) {
     cell_list all = {0};
     LIST_ADD(all, r->model->current);
@@ -96,14 +110,15 @@ static void describe_unprobed(run *r, cell_list others) {
 }
 
 void compose_hazards(run *r) {
-    if (!r->findings.count) {
-        LIST_ADD(r->headline, "No probe ran, so this verdict says nothing about hazards.");
-        return;
-    }
     cell_list all = moves(r), others = {0};
     LIST_FOR_EACH (one, all)
         if (kind_of(one->strategy) != KIND_CEILING)
             LIST_ADD(others, one);
+    describe_own_thread_locals(r, others);
+    if (!r->findings.count) {
+        LIST_ADD(r->headline, "No probe ran, so this verdict says nothing about hazards.");
+        return;
+    }
     words symptoms = {0};
     LIST_FOR_EACH (p, r->probes)
         if (applies(r, p))

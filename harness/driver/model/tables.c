@@ -74,7 +74,7 @@ static void add_main_table(run *r, strategy_list order) {
         add_figures(r, t, one);
     }
     without_note.note = NULL; /* it is the title */
-    explain_cells(t, (case_list){&only, 1}, true);
+    explain_cells(t, (case_list){&only, 1});
 }
 
 static void add_interval_table(run *r, strategy_list order) {

@@ -15,7 +15,7 @@ static bool qualifies(const cell *one, criterion wanted) {
     const strategy *s = one->strategy;
     return one->status == STATUS_OK && (!wanted.by_memory || one->bytes >= 0) &&
            (s->capabilities & wanted.capabilities) == wanted.capabilities &&
-           !(wanted.own_identity && (s->baseline || s->capabilities & CORO_SAME_THREAD)) &&
+           (!wanted.own_identity || has_own_thread_locals(s)) &&
            !(same(s->role, ROLE_CALL) && one->of->needs & ~(unsigned)CORO_STACK);
 }
 

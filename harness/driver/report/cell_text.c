@@ -87,21 +87,21 @@ strategy_list ranked(const run *r, case_list cases) {
     return order;
 }
 
-static const char *remark_on(const cell *one, bool with_memory) {
-    if (one->strategy->status != STATUS_OK) /* said once, for the whole run */
+static const char *remark_on(const cell *one) {
+    /* What holds for the whole strategy is said once, for the whole run. */
+    if (one->status == STATUS_OK || one->strategy->status != STATUS_OK)
         return NULL;
-    return one->status == STATUS_OK ? (with_memory ? one->note : NULL)
-                                    : format("%s: %s", status_name(one->status), one->reason);
+    return format("%s: %s", status_name(one->status), one->reason);
 }
 
 /* One note for each remark, naming all the backends and cases that share it. */
-void explain_cells(table *t, case_list cases, bool with_memory) {
+void explain_cells(table *t, case_list cases) {
     remarks who = {0}, where = {0};
     LIST_FOR_EACH (c, cases) {
         if (c->note)
             LIST_ADD(t->notes, format("%s: %s.", c->name, c->note));
         LIST_FOR_EACH (one, c->cells) {
-            const char *text = remark_on(one, with_memory);
+            const char *text = remark_on(one);
             if (text) {
                 add_remark(&who, text, one->strategy->name);
                 add_remark(&where, text, c->name);

@@ -41,6 +41,6 @@ const char *name_in_family(const bench_case *c);
 /* The strategies with a cell in any of the cases, fastest on the first case first. */
 strategy_list ranked(const run *r, case_list cases);
 /* Adds to the table's notes what the input was, and why cells are empty. */
-void explain_cells(table *t, case_list cases, bool with_memory);
+void explain_cells(table *t, case_list cases);
 
 #endif

@@ -97,8 +97,6 @@ static void write_cell(json *j, const bench_case *c, const cell *one) {
     json_number(j, "context_switches", one->context_switches);
     if (one->bytes >= 0)
         json_number(j, "bytes", one->bytes);
-    if (one->note)
-        json_text(j, "note", one->note);
     if (one->waits)
         write_waits(j, one);
 }

@@ -33,7 +33,7 @@ static void add_workload_table(run *r, const char *family) {
     if (first->memory_unit)
         LIST_ADD(t->notes,
                  format("Memory is the peak per %s, with page tables.", first->memory_unit));
-    explain_cells(t, cases, true);
+    explain_cells(t, cases);
 }
 
 static void add_interval_table(run *r) {

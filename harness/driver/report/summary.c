@@ -218,7 +218,7 @@ void compose_summary(run *r) {
     t->title = format("What each strategy costs: ns per %s%s", join_in_prose(units),
                       r->against ? format(", and times as long as %s", r->against->name) : "");
     add_rows(r, t, cases);
-    explain_cells(t, shown, false);
+    explain_cells(t, shown);
     say_ratios(r, cases);
     say_crossing(r);
     say_other_marks(r, cases);

@@ -1,7 +1,7 @@
 """A model's waits from ready to running: a row for each strategy, the shortest p99 first."""
 from __future__ import annotations
 
-from chart import NAME_ROOM, Scale, with_gaps
+from chart import NAME_ROOM, Scale
 from model import PERCENTILES, Cell, Run
 from plot_cells import write_columns
 from quantities import figure
@@ -12,7 +12,7 @@ PITCH = 1.5 * LINE
 SHAPES = ({"marker": "|", "markersize": 9, "markeredgewidth": 1.8},
           {"marker": "o", "markersize": 6.5},
           {"marker": "o", "markersize": 5.5, "markerfacecolor": "white"})
-BAND = 2.2  # half its height
+BAND = 4.5
 LEGEND = ("The bar is p50, the dot p99 and the ring p99.9. Each is a median of rounds, with its "
           "95% interval as a band, on a log axis. Further left is better.")
 BEHIND = "cannot keep up with this rate, so its waits grow for as long as it lasts"
@@ -49,10 +49,9 @@ def tails(run: Run, cells: list[Cell]) -> Sheet:
             colour = style_of(run, cell.backend).colour
             axes.plot([wait.value for wait in cell.waits], [y] * len(cell.waits), color=colour,
                       linewidth=0.7)
-            axes.plot(with_gaps(wait.span for wait in cell.waits),
-                      with_gaps((y, y) for _ in cell.waits), color=colour, alpha=0.3,
-                      linewidth=2 * BAND, solid_capstyle="butt")
             for wait, shape in zip(cell.waits, SHAPES):
+                axes.plot(wait.span, [y, y], color=colour, alpha=0.25, linewidth=BAND,
+                          solid_capstyle="butt")
                 axes.plot(wait.value, y, color=colour, linestyle="none", clip_on=False, zorder=3,
                           **shape)
         bottom = box.bottom + LINE + GAP / 2

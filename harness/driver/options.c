@@ -176,7 +176,7 @@ options parse_options(int argc, char **argv) {
         case 'L':
             if (!same(argv[0], "model"))
                 die("--%s is a flag of `corobench model` alone", flags[index].name);
-            add_field(&o.load, flags[index].name, optarg ? optarg : "yes");
+            add_field(&o.load, flags[index].name, flags[index].has_arg ? optarg : "yes");
             break;
         case 'h':
             fputs(usage, stdout);

@@ -77,7 +77,7 @@ class Verdict(Model):
                  .baseline("raw", sample(820), offers=MOVER, role="coroutines"))
         self.assertEqual(self.model(build)["headline"][0],
                          "Verdict: move from old to hop or raw, for 22% to 25% more turns a "
-                         "second. Those are level, so choose by the hazards.")
+                         "second. Those are too close to rank, so choose by the hazards.")
 
     def test_a_rewrite_is_advised_only_where_nothing_else_gains(self):
         build = server().baseline("flat", sample(500), offers="threads", role="coroutines")
@@ -208,8 +208,8 @@ class Hazards(Model):
     def test_those_of_tasks_that_stay_come_from_the_probes(self):
         self.assertEqual(self.hazards(), [
             "With each, a task has thread-locals of its own, and does not see its resumer's.",
-            "A hazard that you have now: latches leak. It ends with each.",
-            "A new hazard with hop: pointers dangle.",
+            "Hazard that you have now: latches leak. Moving to each ends that.",
+            "Hazard new with hop: pointers dangle.",
             "What a task has now and would lose: with hop, its own mask.",
             "Not probed, so not known to be any safer: raw (no guard)."])
 
@@ -219,7 +219,7 @@ class Hazards(Model):
                       "resumer's.", self.model(build)["headline"])
 
     def test_migrating_brings_more(self):
-        self.assertIn("A hazard that you have now: data goes stale. It ends with own and each.",
+        self.assertIn("Hazard that you have now: data goes stale. Moving to own or each ends that.",
                       self.hazards("--migrate"))
 
     def test_a_run_without_probes_says_so(self):

@@ -72,15 +72,20 @@ static void sum_up(cell *one) {
     one->bytes = estimate_median(one->memory, one->rounds).median;
 }
 
-typedef enum { QUIETLY, SHOWING_PROGRESS, SPARING_THE_SLOW } manner;
+/* How many rounds in all would end by the deadline, going by those that are done. */
+static size_t rounds_that_fit(size_t done, size_t most, double began, double deadline) {
+    double fitting = (double)done * (deadline - began) / (seconds_now() - began);
+    return (size_t)fmax(FEWEST_ROUNDS, fmin((double)most, fitting));
+}
 
 /* A cell that has sat out a round stays out, so that round n is the same round for every cell. */
-static void sample_in_rounds(const options *o, cell_list cells, size_t rounds, manner how) {
-    bool sparing_the_slow = how == SPARING_THE_SLOW;
+static void sample_in_rounds(const options *o, cell_list cells, size_t most, bool sparing_the_slow,
+                             double deadline) {
+    double began = seconds_now();
     cell_list order = {0};
     LIST_FOR_EACH (one, cells)
         LIST_ADD(order, one)->rounds = one->used_layouts = 0;
-    for (size_t round = 0; round < rounds; round++) {
+    for (size_t round = 0, rounds = most; round < rounds; round++) {
         shuffle(order);
         LIST_FOR_EACH (one, order) {
             if (one->status != STATUS_OK || one->rounds != round ||
@@ -88,11 +93,13 @@ static void sample_in_rounds(const options *o, cell_list cells, size_t rounds, m
                 continue;
             if (sparing_the_slow)
                 progress_show(one->of->name, spent, planned > spent ? planned : spent);
-            else if (how == SHOWING_PROGRESS)
+            else if (deadline)
                 progress_show(one->strategy->name, (double)round, (double)rounds);
             sample_cell(o, one);
             spent += one->sample_seconds;
         }
+        if (deadline)
+            rounds = rounds_that_fit(round + 1, most, began, deadline);
     }
     LIST_FOR_EACH (one, cells)
         if (one->status == STATUS_OK)
@@ -101,12 +108,12 @@ static void sample_in_rounds(const options *o, cell_list cells, size_t rounds, m
 }
 
 void run_rounds(const options *o, cell_list cells, size_t rounds) {
-    sample_in_rounds(o, cells, rounds, QUIETLY);
+    sample_in_rounds(o, cells, rounds, false, 0);
 }
 
-void run_long_rounds(const options *o, cell_list cells, size_t rounds) {
+void run_rounds_until(const options *o, cell_list cells, size_t most, double deadline) {
     progress_begin("measuring");
-    sample_in_rounds(o, cells, rounds, SHOWING_PROGRESS);
+    sample_in_rounds(o, cells, most, false, deadline);
     progress_end();
 }
 
@@ -173,7 +180,7 @@ void measure_cases(run *r) {
     LIST_FOR_EACH (c, r->cases) {
         cell_list cells = entrants(c, r->base);
         double expected_by_then = spent + expected_seconds(cells, wanted.rounds);
-        sample_in_rounds(o, cells, wanted.rounds, SPARING_THE_SLOW);
+        sample_in_rounds(o, cells, wanted.rounds, true, 0);
         planned += spent - expected_by_then;
         cell *unit = timed_cell(c, r->against);
         spare = fmax(spare, 0) / 2 + spare_seconds(o, c); /* half of what is left is carried over */

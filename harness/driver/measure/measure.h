@@ -14,8 +14,9 @@ effort effort_for(const options *o);
 
 /* Times the calibrated cells against each other, afresh, and sums up each. */
 void run_rounds(const options *o, cell_list cells, size_t rounds);
-/* The same, with a line of progress. */
-void run_long_rounds(const options *o, cell_list cells, size_t rounds);
+/* The same, with a line of progress. Past the fewest rounds, it takes only as many as will end by
+   the deadline, which is a time of seconds_now. */
+void run_rounds_until(const options *o, cell_list cells, size_t most, double deadline);
 
 /* The time that the case may spend on more rounds. The first table's cases get more of it. */
 double spare_seconds(const options *o, const bench_case *c);

@@ -79,6 +79,13 @@ static cell_list choose(const run *r, cell_list all, reason *holds) {
     return picks;
 }
 
+const char *any_of(words names) {
+    if (names.count < 2)
+        return join(names, "");
+    return format("%s or %s", join((words){names.items, names.count - 1}, ", "),
+                  names.items[names.count - 1]);
+}
+
 static const char *span_text(const char *low, const char *high) {
     return same(low, high) ? low : format("%s to %s", low, high);
 }
@@ -107,11 +114,11 @@ static const char *verdict_to_move(const run *r, cell_list picks, bool for_turns
     words names = {0};
     LIST_FOR_EACH (one, picks)
         LIST_ADD(names, one->strategy->name);
-    const char *last = names.items[--names.count];
-    return format("Verdict: move from %s to %s%s%s, for %s.%s%s", r->against->name,
-                  join(names, ", "), names.count ? " or " : "", last,
+    return format("Verdict: move from %s to %s, for %s.%s%s", r->against->name, any_of(names),
                   reason_to_move(r, picks, for_turns),
-                  names.count && for_turns ? " Those are level, so choose by the hazards." : "",
+                  names.count > 1 && for_turns
+                      ? " Those are too close to rank, so choose by the hazards."
+                      : "",
                   cost_of_moving(r, picks.items[0]));
 }
 

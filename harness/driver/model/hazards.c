@@ -37,21 +37,36 @@ static exposure exposure_to(const run *r, const strategy *s, const char *symptom
     return worst;
 }
 
-static void describe_hazard(run *r, cell_list others, const char *symptom) {
-    words with[AFFECTED + 1] = {0};
-    LIST_FOR_EACH (one, others) {
-        words *alike = &with[exposure_to(r, one->strategy, symptom)];
-        LIST_ADD(*alike, one->strategy->name);
+static words exposed(const run *r, cell_list others, const char *symptom, exposure how) {
+    words names = {0};
+    LIST_FOR_EACH (one, others)
+        if (exposure_to(r, one->strategy, symptom) == how)
+            LIST_ADD(names, one->strategy->name);
+    return names;
+}
+
+/* Symptoms of which there is the same to say share a sentence. */
+static void describe_hazards(run *r, cell_list others) {
+    remarks present = {0}, added = {0};
+    LIST_FOR_EACH (p, r->probes) {
+        exposure now = exposure_to(r, r->against, p->symptom);
+        words names = exposed(r, others, p->symptom, now == AFFECTED ? FREE : AFFECTED);
+        if (now == AFFECTED)
+            add_remark(&present,
+                       names.count ? format("Moving to %s ends that.", any_of(names))
+                                   : "No move was seen to end that.",
+                       p->symptom);
+        else if (names.count)
+            add_remark(&added, format("%s %s", now == FREE ? "new with" : "with", any_of(names)),
+                       p->symptom);
     }
-    exposure now = exposure_to(r, r->against, symptom);
-    if (now == AFFECTED)
+    LIST_FOR_EACH (one, present)
         LIST_ADD(r->headline,
-                 format("A hazard that you have now: %s. %s", symptom,
-                        with[FREE].count ? format("It ends with %s.", join_in_prose(with[FREE]))
-                                         : "No move was seen to end it."));
-    else if (with[AFFECTED].count)
-        LIST_ADD(r->headline, format("A %shazard with %s: %s.", now == FREE ? "new " : "",
-                                     join_in_prose(with[AFFECTED]), symptom));
+                 format("Hazard%s that you have now: %s. %s", one->names.count > 1 ? "s" : "",
+                        join(one->names, "; "), one->text));
+    LIST_FOR_EACH (one, added)
+        LIST_ADD(r->headline, format("Hazard%s %s: %s.", one->names.count > 1 ? "s" : "", one->text,
+                                     join(one->names, "; ")));
 }
 
 static bool has_verdict(const run *r, const strategy *s, const probe *p, verdict wanted) {
@@ -119,12 +134,7 @@ void compose_hazards(run *r) {
         LIST_ADD(r->headline, "No probe ran, so this verdict says nothing about hazards.");
         return;
     }
-    words symptoms = {0};
-    LIST_FOR_EACH (p, r->probes)
-        if (applies(r, p))
-            add_once(&symptoms, p->symptom);
-    LIST_FOR_EACH (symptom, symptoms)
-        describe_hazard(r, others, symptom);
+    describe_hazards(r, others);
     describe_lost_traits(r);
     describe_unprobed(r, others);
     LIST_ADD(r->headline,

@@ -71,5 +71,7 @@ const char *percent_text(double ratio);
 /* decision.c and hazards.c add the verdict to r->headline. */
 void compose_decision(run *r);
 void compose_hazards(run *r);
+/* "a, b or c" */
+const char *any_of(words names);
 
 #endif

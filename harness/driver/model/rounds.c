@@ -3,7 +3,6 @@
 #include "measure/measure.h"
 #include "measure/worker_calls.h"
 #include "model.h"
-#include "util/process.h"
 
 #include <math.h>
 
@@ -68,16 +67,6 @@ void choose_rate(run *r) {
     add_argument(m->of, "arrivals", m->arrivals);
 }
 
-static size_t rounds_to_take(const run *r) {
-    const model *m = r->model;
-    double most = (double)effort_for(&r->options).rounds, entrants = 0;
-    LIST_FOR_EACH (one, m->of->cells)
-        entrants += one->status == STATUS_OK;
-    double round_seconds = entrants * (m->current->sample_seconds + m->arrivals / m->rate);
-    double fitting = (WHOLE_RUN - (seconds_now() - m->began)) / round_seconds;
-    return (size_t)(r->options.full ? most : fmax(FEWEST_ROUNDS, fmin(most, fitting)));
-}
-
 /* Fills `samples`, and returns their median. Without that number in a reply, the cell fails. */
 static estimate median_of_replies(cell *one, const char *key, double *samples) {
     for (size_t round = 0; round < one->rounds; round++) {
@@ -92,7 +81,7 @@ static estimate median_of_replies(cell *one, const char *key, double *samples) {
 }
 
 /* It falls behind if the rate is more than it does flat out, or if the schedule's last turn was
-   late by a good part of the whole schedule. */
+   clearly late by a good part of the whole schedule. A few disturbed rounds do not show that. */
 static void sum_up_waits(const model *m, cell *one) {
     const double too_late = 1.05;
     waits *w = NEW(waits, .keeps_up = false);
@@ -101,8 +90,8 @@ static void sum_up_waits(const model *m, cell *one) {
     double due[MOST_ROUNDS], started[MOST_ROUNDS];
     median_of_replies(one, "last-due-ns", due);
     median_of_replies(one, "last-started-ns", started);
-    w->keeps_up = 1e9 / one->ns.median > m->rate &&
-                  estimate_ratio(started, due, one->rounds).median < too_late;
+    w->keeps_up =
+        1e9 / one->ns.median > m->rate && estimate_ratio(started, due, one->rounds).low < too_late;
     for (size_t round = 0; round < one->rounds; round++)
         w->stolen += field_number(one->replies[round], "stolen", 0) / m->arrivals;
     w->stolen /= (double)one->rounds;
@@ -112,7 +101,8 @@ static void sum_up_waits(const model *m, cell *one) {
 void measure_load(run *r) {
     const model *m = r->model;
     require_current(r);
-    run_long_rounds(&r->options, m->of->cells, rounds_to_take(r));
+    run_rounds_until(&r->options, m->of->cells, effort_for(&r->options).rounds,
+                     r->options.full ? INFINITY : m->began + WHOLE_RUN);
     LIST_FOR_EACH (one, m->of->cells)
         if (one->status == STATUS_OK)
             sum_up_waits(m, one);

@@ -60,7 +60,7 @@ static void add_main_table(run *r, strategy_list order) {
     bench_case without_note = *r->model->of, *only = &without_note;
     table *t = add_table(r, "summary", "model", only->note);
     t->leading = true;
-    t->columns = WORDS("strategy", "turns a second", "change", "CPU a turn", "memory a task");
+    t->columns = WORDS("strategy", "turns/s", "change", "CPU/turn", "memory/task");
     t->strategy_column = "strategy";
     LIST_ADD_ALL(t->columns, words_of(wait_titles, PERCENTILES));
     explain_figures(r, t);
@@ -80,10 +80,10 @@ static void add_main_table(run *r, strategy_list order) {
 static void add_interval_table(run *r, strategy_list order) {
     const model *m = r->model;
     table *t = add_table(r, "speed", "model-intervals", "The 95% interval of each figure");
-    t->columns = WORDS("strategy", "turns a second", "change");
+    t->columns = WORDS("strategy", "turns/s", "change");
     t->strategy_column = "strategy";
     LIST_ADD_ALL(t->columns, words_of(wait_titles, PERCENTILES));
-    LIST_ADD_ALL(t->columns, WORDS("turns stolen", "kernel switches a turn"));
+    LIST_ADD_ALL(t->columns, WORDS("turns stolen", "kernel switches/turn"));
     LIST_FOR_EACH (s, order) {
         const cell *one = timed_cell(m->of, s);
         if (!one)

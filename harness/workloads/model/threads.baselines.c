@@ -6,6 +6,7 @@
 
 #include <alloca.h>
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>

@@ -79,6 +79,14 @@ class Screen(Case):
                       "Which to pick", "90.0:1")
         self.assertEqual(text.count("Like for like"), 1)
 
+    def test_variants_give_way_before_a_pick_loses_its_limits(self):
+        build = field()
+        for number in range(70):
+            build.backend(f"hop-{number}", dict.fromkeys(CASES, "n/a"), variant=number + 1)
+        text = self.printed(build, "--quick")
+        self.assertNotRegex(text, r"\nhop-\d+ +n/a")
+        self.in_order(text, "\nposix ", "70 more in results.md", "Which to pick", "  - hop: ")
+
     def test_long_cells_are_folded_and_lose_no_word(self):
         symptom = " ".join(f"word{number}" for number in range(40))
         build = Build(CASES, [dict(PROBES[0], symptom=symptom)]).backend(

@@ -7,6 +7,8 @@
 
 /* Of 80. The rest say where the run was written, and whether it could be drawn. */
 enum { MOST_LINES = 75 };
+/* What one part may take before the others give up anything that matters. */
+enum { FAIR_SHARE = MOST_LINES / 3 };
 
 /* A table, or sentences. It holds copies, so that it can be shortened. */
 typedef struct {
@@ -14,13 +16,17 @@ typedef struct {
     const char *prefix;
     words sentences;
     size_t dropped; /* rows, notes or sentences that it says are elsewhere */
+    bool joins_notes;
 } part;
 
 typedef LIST(part) screen;
 
 static void print_part(const part *p, FILE *to) {
-    if (p->table.columns.count)
-        table_print(&p->table, to);
+    table shown = p->table;
+    if (p->joins_notes && shown.notes.count)
+        shown.notes = WORDS(join(shown.notes, " "));
+    if (shown.columns.count)
+        table_print(&shown, to);
     else if (p->sentences.count || p->dropped)
         fputc('\n', to);
     LIST_FOR_EACH (sentence, p->sentences)
@@ -76,7 +82,7 @@ static bool shorten(part *p) {
 /* They are harder to read so, which a single line is not worth. */
 static void run_notes_together(part *p) {
     part joined = *p;
-    joined.table.notes = WORDS(join(p->table.notes, " "));
+    joined.joins_notes = true;
     if (lines_of(&joined) + 1 < lines_of(p))
         *p = joined;
 }
@@ -85,9 +91,36 @@ static bool is_too_tall(screen all) {
     return height_of(all) > MOST_LINES;
 }
 
-/* Gives up what matters least first: what the run left out, the reasons for the first table's empty
-   cells, a line for each note, and the findings after the first. Then the tallest part gives way,
-   so that many backends or warnings cannot push out the rest. */
+/* Keeps the rows of the strategies that are a choice in their own right, and the unit's. */
+static void drop_variants(part *costs, const run *r) {
+    table *t = &costs->table;
+    const table whole = *t;
+    t->rows.items = NULL;
+    t->rows.count = 0;
+    LIST_FOR_EACH (row, whole.rows) {
+        const strategy *s = find_strategy(r, row->items[0]);
+        if (s && s != r->against && (s->variant || s->other_abi))
+            costs->dropped++;
+        else
+            LIST_ADD(t->rows, row);
+    }
+}
+
+static part *tallest_of(screen all) {
+    part *tallest = all.items[0];
+    LIST_FOR_EACH (p, all)
+        if (lines_of(p) > lines_of(tallest))
+            tallest = p;
+    return tallest;
+}
+
+static size_t lines_without_notes(const part *p) {
+    part bare = *p;
+    bare.table.notes.count = 0;
+    return lines_of(&bare);
+}
+
+/* Gives up what matters least first. */
 static void fit(screen all, const run *r, part *findings, part *left_out) {
     while (is_too_tall(all) && left_out->sentences.count > 0)
         shorten(left_out);
@@ -98,14 +131,18 @@ static void fit(screen all, const run *r, part *findings, part *left_out) {
     /* The gate's verdict is the last of them. */
     while (is_too_tall(all) && findings->sentences.count > 1 && !r->base)
         findings->sentences.count--;
-    while (is_too_tall(all)) {
-        part *tallest = findings;
-        LIST_FOR_EACH (p, all)
-            if (lines_of(p) > lines_of(tallest))
-                tallest = p;
-        if (!shorten(tallest))
-            return;
-    }
+    if (is_too_tall(all) && r->cases.count)
+        drop_variants(all.items[0], r);
+    /* Many backends or warnings must not push out the rest. */
+    LIST_FOR_EACH (p, all)
+        while (is_too_tall(all) && lines_without_notes(p) > FAIR_SHARE && shorten(p))
+            continue;
+    /* Notes go before rows. Those of the last table, the picks' limits, stay longest. */
+    LIST_FOR_EACH (p, all)
+        while (is_too_tall(all) && drop(p, &p->table.notes.count))
+            continue;
+    while (is_too_tall(all) && shorten(tallest_of(all)))
+        continue;
 }
 
 /* Returns the part that holds the findings. */

@@ -107,9 +107,27 @@ static int longest_word_in(const table *t, size_t column) {
     return longest;
 }
 
+static bool can_narrow(const table *t, size_t column, int width) {
+    enum { NARROWEST = 15 };
+    return width > NARROWEST && width > longest_word_in(t, column);
+}
+
+/* Narrowing by steps can fold both cells of many rows to spare one long cell. So this tries each
+   way of giving the last column's width back to the first. */
+static table least_tall(const table *t, int *widths) {
+    size_t last = t->columns.count - 1;
+    table best = folded_to(t, widths);
+    while (last && widths[0] < column_width(t, 0) && can_narrow(t, last, widths[last])) {
+        widths[0]++, widths[last]--;
+        table tried = folded_to(t, widths);
+        if (tried.rows.count < best.rows.count)
+            best = tried;
+    }
+    return best;
+}
+
 /* Narrows, a character at a time, whichever column that costs the fewest lines. */
 static table wrapped(const table *t) {
-    enum { NARROWEST = 15 };
     size_t columns = t->columns.count;
     int *widths = allocated(calloc(columns, sizeof *widths));
     for (size_t column = 0; column < columns; column++)
@@ -120,14 +138,13 @@ static table wrapped(const table *t) {
         for (size_t column = 0; column < columns; column++) {
             size_t cost = lines_in_column(t, column, widths[column] - 1) -
                           lines_in_column(t, column, widths[column]);
-            if (widths[column] > NARROWEST && widths[column] > longest_word_in(t, column) &&
-                (!cheapest || cost <= least))
+            if (can_narrow(t, column, widths[column]) && (!cheapest || cost <= least))
                 cheapest = &widths[column], least = cost;
         }
         if (cheapest)
             --*cheapest;
     }
-    table folded = folded_to(t, widths);
+    table folded = least_tall(t, widths);
     free(widths);
     return folded;
 }

@@ -14,6 +14,6 @@ WORKLOAD(.name = "pingpong", .about = "a round trip with a value each way", .uni
                 .serves = "moving between threads"},
                {"migrates-own-fp", .kind = MIGRATES | OWN_FP, .flags = CASE_DEFAULT,
                 .needs = CORO_MIGRATES | CORO_OWN_FP,
-                .like_for_like = "A bare round trip need not save the floating-point mode or allow "
-                                 "a move between threads; on x86-64, Boost's always does both."},
+                .like_for_like = "Our bare trip saves no floating-point mode and keeps to one "
+                                 "thread, unlike Boost's on x86-64."},
                {"transfer", .kind = TRANSFER}));

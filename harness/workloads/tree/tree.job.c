@@ -47,7 +47,7 @@ WORKLOAD(.name = "tree",
                {"random", TREE_NODES, RANDOM, .flags = CASE_DEFAULT},
                {"plain", TREE_NODES, BALANCED_IN_PLAIN_C, CASE_DEFAULT, CORO_STACK,
                 "cannot run a body that is plain C", .expresses = "be written in plain C",
-                .serves = "a recursion's items, in plain C"},
+                .serves = "a recursion, in plain C"},
                {"random-1000", 1000, .kind = RANDOM},
                {"balanced-N", .kind = BALANCED, .least = 1, .most = 10000000},
                {"random-N", .kind = RANDOM, .least = 1, .most = 10000000}));

@@ -187,5 +187,5 @@ WORKLOAD(.name = "xml",
          .unit = "event", .memory_unit = "parse", .order = 40, .reads_file = true, XML_INPUT,
          CASES({"pull", .kind = XML_PREFIX, .flags = CASE_DEFAULT | CASE_HEADLINE | CASE_MARK,
                 THROUGH_EXPAT, .expresses = "hand over items from inside a library",
-                .serves = "a callback library's events"},
+                .serves = "a library's callbacks"},
                {"whole", .kind = XML_WHOLE, .flags = CASE_LARGE, THROUGH_EXPAT}));

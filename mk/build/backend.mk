@@ -65,6 +65,8 @@ endef
 $(eval $(call suite,conformance,harness/conformance/rules))
 conformance.kind := conformance
 -include tests/suites.mk
+# For examples/ways, which links some workers in ways of its own.
+-include $(EXTRA:%=%/worker.mk)
 
 include mk/build/probers.mk
 include mk/build/rules.mk

@@ -3,6 +3,7 @@
 
 static void *count_from(coro *self, void *member) {
     CORO_BEGIN(self, my, volatile uintptr_t count;);
+    (void)OPAQUE(&my->count); /* or gcc keeps it in a register, and the stack goes untouched */
     for (my->count = (uintptr_t)member;; my->count++)
         CORO_YIELD(self, (void *)my->count);
     CORO_END(NULL);

@@ -95,7 +95,7 @@ CORO_INLINE coro_step coro_resume(coro *c, void *sent) {
     return step;
 }
 
-static inline void coro_check_self(bool is_current) {
+CORO_INLINE void coro_check_self(bool is_current) {
     if (CORO_UNLIKELY(!is_current))
         coro_refuse_self();
 }

@@ -3,7 +3,7 @@
    across a yield. Included by core/thread.h. */
 #define CORO_THREAD_SYMBOL CORO_SHARED_SYMBOL(thread)
 
-static inline coro_thread *coro_here(void) {
+CORO_INLINE coro_thread *coro_here(void) {
     coro_thread *here;
 #if defined __x86_64__
     __asm__ volatile("mov %%fs:0, %0\n add " CORO_THREAD_SYMBOL "@gottpoff(%%rip), %0"

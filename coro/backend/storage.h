@@ -15,7 +15,7 @@ enum {
 
 #ifdef CORO_BACKEND_POOLED_STACK
 
-static inline coro *coro_block_on(coro_stack *stack, coro_bounds *bounds) {
+CORO_INLINE coro *coro_block_on(coro_stack *stack, coro_bounds *bounds) {
     if (CORO_UNLIKELY(!stack))
         return NULL;
     coro *c = (coro *)((char *)stack - CORO_BLOCK_SIZE);
@@ -25,7 +25,7 @@ static inline coro *coro_block_on(coro_stack *stack, coro_bounds *bounds) {
 }
 
 /* NULL where it would take a call. */
-static inline coro *coro_block_take_at_hand(coro_thread *here, coro_bounds *bounds) {
+CORO_INLINE coro *coro_block_take_at_hand(coro_thread *here, coro_bounds *bounds) {
     unsigned size_class = coro_size_class(bounds->size);
     coro_stack_cache *cache = size_class == CORO_DEFAULT_CLASS
                                   ? &here->default_stacks
@@ -38,7 +38,7 @@ static inline coro *coro_block_take(coro_thread *here, coro_bounds *bounds) {
     return c ? c : coro_block_on(coro_stack_take_uncached(coro_size_class(bounds->size)), bounds);
 }
 
-static inline void coro_block_give(coro *c) {
+CORO_INLINE void coro_block_give(coro *c) {
     coro_stack *stack = (coro_stack *)((char *)c + CORO_BLOCK_SIZE);
     coro_thread *here = coro_here();
     bool is_cached =
@@ -61,11 +61,11 @@ static inline coro *coro_block_take(coro_thread *here, coro_bounds *bounds) {
                               sizeof(coro));
 }
 
-static inline coro *coro_block_take_at_hand(coro_thread *here, coro_bounds *bounds) {
+CORO_INLINE coro *coro_block_take_at_hand(coro_thread *here, coro_bounds *bounds) {
     return coro_block_take(here, bounds);
 }
 
-static inline void coro_block_give(coro *c) {
+CORO_INLINE void coro_block_give(coro *c) {
     coro_heap_give(c, sizeof *c);
 }
 

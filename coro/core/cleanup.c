@@ -1,23 +1,47 @@
 #include "cleanup.h"
-#include "../stack/heap.h"
+#include "process.h"
 
-static inline coro_cleanup *add(coro *c) {
-    coro_cleanup *entry = coro_heap_take(sizeof *entry);
-    if (!entry)
-        return NULL;
+/* Most coroutines have one entry or none, so one spare for each thread saves most mallocs. */
+coro_cleanup *coro_cleanup_new(void) {
+    coro_enrolment *own = coro_here()->enrolment;
+    coro_cleanup *spare = own ? own->spare_cleanup : NULL;
+    if (!spare)
+        return coro_heap_take(sizeof *spare);
+    own->spare_cleanup = NULL;
+    return spare;
+}
+
+void coro_cleanup_discard(coro_cleanup *entry) {
+    coro_enrolment *own = coro_here()->enrolment;
+    if (own && !own->spare_cleanup) {
+        *entry = (coro_cleanup){0}; /* or its pointers would hide leaks from a checker */
+        own->spare_cleanup = entry;
+    } else {
+        coro_heap_give(entry, sizeof *entry);
+    }
+}
+
+void coro_cleanup_attach(coro *c, coro_cleanup *entry) {
     entry->link = coro_keeps_exceptions(c) ? &c->cleanups->older : &c->cleanups;
     entry->older = *entry->link;
     if (entry->older)
         entry->older->link = &entry->older;
-    return *entry->link = entry;
+    *entry->link = entry;
+}
+
+CORO_INLINE coro_cleanup *add(coro *c) {
+    coro_cleanup *entry = coro_cleanup_new();
+    if (entry)
+        coro_cleanup_attach(c, entry);
+    return entry;
 }
 
 /* An entry goes before it is acted on, so that it runs once whatever it does. */
-static inline void drop(coro_cleanup *entry) {
+CORO_INLINE void drop(coro_cleanup *entry) {
     *entry->link = entry->older;
     if (entry->older)
         entry->older->link = entry->link;
-    coro_heap_give(entry, sizeof *entry);
+    coro_cleanup_discard(entry);
 }
 
 bool coro_defer(coro *c, void (*run)(void *arg), void *arg) {
@@ -32,12 +56,18 @@ bool coro_defer(coro *c, void (*run)(void *arg), void *arg) {
 
 coro *coro_run_cleanups_until_source(coro *c) {
     while (c->cleanups) {
-        coro_cleanup entry = *c->cleanups; // NOLINT(clang-analyzer-unix.Malloc): drop unlinks it
-        drop(c->cleanups);
-        if (entry.kind == CORO_LOOP_SOURCE)
-            return entry.loop.source;
-        if (entry.kind == CORO_DEFERRED)
-            entry.deferred.run(entry.deferred.arg);
+        /* Field by field: a wider load of what was just stored in narrow ones would stall. */
+        coro_cleanup *entry = c->cleanups; // NOLINT(clang-analyzer-unix.Malloc): drop unlinks it
+        if (entry->kind == CORO_LOOP_SOURCE) {
+            coro *source = entry->loop.source;
+            drop(entry);
+            return source;
+        }
+        void (*run)(void *arg) = entry->kind == CORO_DEFERRED ? entry->deferred.run : NULL;
+        void *arg = entry->deferred.arg;
+        drop(entry);
+        if (run)
+            run(arg);
     }
     return NULL;
 }

@@ -7,7 +7,7 @@
 
 typedef struct coro_cleanup {
     struct coro_cleanup *older, **link; /* `link` points here, so a loop's end need not search */
-    enum { CORO_DEFERRED, CORO_LOOP_SOURCE, CORO_KEPT_EXCEPTIONS } kind;
+    enum { CORO_DEFERRED, CORO_LOOP_SOURCE, CORO_ITERATION, CORO_KEPT_EXCEPTIONS } kind;
     union {
         struct {
             void (*run)(void *arg);
@@ -17,9 +17,18 @@ typedef struct coro_cleanup {
             coro *source;
             struct coro_cleanup *outer; /* the loop around it, in a body without a stack */
         } loop;
+        struct {
+            coro_each *each;
+            void *collection;
+        } iteration; /* what a body of coro_from_each runs; there is nothing to clean up */
         coro_exceptions exceptions;
     };
 } coro_cleanup;
+
+/* NULL if there is no memory. An entry is either attached to a coroutine or discarded. */
+coro_cleanup *coro_cleanup_new(void);
+void coro_cleanup_attach(coro *c, coro_cleanup *entry);
+void coro_cleanup_discard(coro_cleanup *entry);
 
 /* Runs cleanups until none is left, or it comes to a loop's source, which it returns unfreed. */
 coro *coro_run_cleanups_until_source(coro *c);

@@ -18,7 +18,7 @@
 #endif
 
 /* What an idle coroutine's state must be, for the calling code to switch to it inline. */
-static inline uintptr_t coro_inline_serial(void) {
+CORO_INLINE uintptr_t coro_inline_serial(void) {
     uintptr_t serial;
     if (CORO_TESTS_EXCEPTIONS || !CORO_EXCHANGES_EXCEPTIONS)
         return coro_thread_serial();
@@ -26,19 +26,19 @@ static inline uintptr_t coro_inline_serial(void) {
     return serial;
 }
 
-static inline bool coro_exceptions_are_empty(const coro_exceptions *exceptions) {
+CORO_INLINE bool coro_exceptions_are_empty(const coro_exceptions *exceptions) {
     return !((uintptr_t)exceptions->caught | exceptions->uncaught);
 }
 
 /* On a thread that has been enrolled. */
-static inline bool coro_no_exceptions_here(void) {
+CORO_INLINE bool coro_no_exceptions_here(void) {
     coro_exceptions *exceptions;
     CORO_READ_THREAD(exceptions, exceptions);
     return coro_exceptions_are_empty(exceptions);
 }
 
 /* The rest of the test for an inline switch. */
-static inline bool coro_exceptions_allow_inline(void) {
+CORO_INLINE bool coro_exceptions_allow_inline(void) {
     return !CORO_TESTS_EXCEPTIONS || coro_no_exceptions_here();
 }
 

@@ -1,20 +1,14 @@
-#include "../coro.h"
+#include "cleanup.h"
 
 #include <errno.h>
-#include <stdlib.h>
-
-typedef struct {
-    coro_each *each;
-    void *collection;
-} iteration;
 
 static void yield_item(void *item, void *self) {
     coro_yield(self, item);
 }
 
 static void *run_each(coro *self, void *arg) {
-    const iteration *wanted = arg;
-    wanted->each(wanted->collection, yield_item, self);
+    const coro_cleanup *wanted = arg;
+    wanted->iteration.each(wanted->iteration.collection, yield_item, self);
     return NULL;
 }
 
@@ -23,16 +17,19 @@ coro *coro_from_each(coro_each *each, void *collection, const coro_options *opti
         coro_errno = each ? ENOTSUP : EINVAL;
         return NULL;
     }
-    iteration *wanted = malloc(sizeof *wanted);
+    coro_cleanup *wanted = coro_cleanup_new();
     if (!wanted)
         return NULL;
-    *wanted = (iteration){each, collection};
+    wanted->kind = CORO_ITERATION;
+    wanted->iteration.each = each;
+    wanted->iteration.collection = collection;
     coro *c = coro_new(run_each, wanted, options);
-    if (c && coro_defer(c, free, wanted))
+    if (c) {
+        coro_cleanup_attach(c, wanted);
         return c;
+    }
     int error = coro_errno;
-    coro_free(c);
-    free(wanted);
+    coro_cleanup_discard(wanted);
     coro_errno = error;
     return NULL;
 }

@@ -119,7 +119,7 @@ static inline void stop(coro *c) {
     coro_set_state(c, CORO_STATE_RETURNED);
 }
 
-static inline void destroy(coro *c) {
+CORO_INLINE void destroy(coro *c) {
     CORO_FIBER(destroy, c);
     coro_context_destroy(&c->context);
     if (!CORO_GIVES_BLOCK)

@@ -15,6 +15,7 @@ typedef struct coro_enrolment {
     coro_stack *signal_stack;
     coro_thread *thread; /* NULL once a fork has left it behind */
     uintptr_t serial;
+    struct coro_cleanup *spare_cleanup;
     struct coro_enrolment *next, **link;
 } coro_enrolment;
 

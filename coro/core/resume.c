@@ -35,7 +35,7 @@ __attribute__((noinline)) static coro *enter_with_exceptions(coro *c) {
     return c;
 }
 
-static inline bool claim_migrant(coro *c, uintptr_t *state, uintptr_t serial) {
+CORO_INLINE bool claim_migrant(coro *c, uintptr_t *state, uintptr_t serial) {
     return __atomic_compare_exchange_n(&c->state, state, serial | CORO_STATE_RUNNING, false,
                                        __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE);
 }
@@ -62,13 +62,13 @@ static inline void publish(coro *c, uintptr_t state) {
     __atomic_store_n(&c->state, state, __ATOMIC_RELEASE);
 }
 
-static inline coro_step record_yield(coro *c, void *value, bool keeps_exceptions) {
+CORO_INLINE coro_step record_yield(coro *c, void *value, bool keeps_exceptions) {
     uintptr_t tag = coro_owns_fp_mode(c) || keeps_exceptions ? CORO_TAG_OWNED_MORE : 0;
     publish(c, coro_migrates(c) ? CORO_STATE_MIGRANT : coro_thread_serial() | tag);
     return (coro_step){value, false};
 }
 
-static inline coro_step record_return(coro *c, void *value) {
+CORO_INLINE coro_step record_return(coro *c, void *value) {
     publish(c, CORO_STATE_DONE);
     return (coro_step){value, true};
 }

@@ -1,5 +1,5 @@
 /* A thread's first use of coroutines, its exit, and fork. */
-#include "../coro.h"
+#include "cleanup.h"
 #include "process.h"
 
 #include <errno.h>
@@ -31,6 +31,8 @@ static void leave(coro_thread *here) {
     coro_pool_thread_left(&own->caches);
     coro_unlock();
     here->enrolment = NULL;
+    if (own->spare_cleanup)
+        coro_cleanup_discard(own->spare_cleanup);
     free(own);
 }
 

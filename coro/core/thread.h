@@ -68,7 +68,7 @@ typedef struct {
 
 #include "../arch/tls.h"
 
-static inline uintptr_t coro_thread_serial(void) {
+CORO_INLINE uintptr_t coro_thread_serial(void) {
     uintptr_t serial;
     CORO_READ_THREAD(serial, serial);
     return serial;

@@ -133,13 +133,13 @@ CORO_INLINE void *coro_context_hand_over(coro_context *from, coro_context *to, v
 #ifdef CORO_SWAPS_FP_MODE
 #define coro_owns_fp_mode(c) ((c)->owns_fp_mode)
 
-static inline void coro_start_fp_mode(coro *c, bool own) {
+CORO_INLINE void coro_start_fp_mode(coro *c, bool own) {
     c->owns_fp_mode = own;
     if (own)
         coro_fp_mode_save(&c->fp_mode);
 }
 
-static inline void coro_exchange_fp_mode(coro *c, bool entering) {
+CORO_INLINE void coro_exchange_fp_mode(coro *c, bool entering) {
     if (CORO_UNLIKELY(c->owns_fp_mode))
         coro_fp_mode_exchange(entering ? &c->resumers_fp_mode : &c->fp_mode,
                               entering ? &c->fp_mode : &c->resumers_fp_mode);

@@ -2,7 +2,7 @@
    pointer, unless it is the first frame on the stack. `body` is kept for debuggers. */
 #include "defaults.h"
 
-static inline int coro_family_make(coro *c, coro_body *body, void *arg, coro_bounds stack) {
+CORO_INLINE int coro_family_make(coro *c, coro_body *body, void *arg, coro_bounds stack) {
     c->started = c->unused = false;
     c->body = body;
     c->arg = arg;

@@ -7,7 +7,7 @@
 
 #include "launch.h"
 
-static inline bool coro_family_is_current(const coro *c) {
+CORO_INLINE bool coro_family_is_current(const coro *c) {
     return (uintptr_t)c - coro_stack_pointer() <= c->stack_size;
 }
 

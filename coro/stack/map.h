@@ -48,7 +48,7 @@ static inline size_t coro_class_size(unsigned size_class) {
     return (size_t)1 << (size_class + CORO_SMALLEST_STACK_LOG2);
 }
 
-static inline unsigned coro_size_class(size_t size) {
+CORO_INLINE unsigned coro_size_class(size_t size) {
     if (size <= coro_class_size(0))
         return 0;
     return 32U - (unsigned)__builtin_clz((unsigned)size - 1) - CORO_SMALLEST_STACK_LOG2;

@@ -48,7 +48,7 @@ void coro_pool_forked(void);
 void coro_pool_detach(coro_thread_caches *caches);
 
 /* NULL if it has none. `top` goes down before `bottom` is read, which take_back counts on. */
-static inline coro_stack *coro_cache_take(coro_stack_cache *cache) {
+CORO_INLINE coro_stack *coro_cache_take(coro_stack_cache *cache) {
     coro_stack **top = cache->top - 1;
     __atomic_store_n(&cache->top, top, __ATOMIC_RELAXED);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
@@ -63,7 +63,7 @@ static inline coro_stack *coro_cache_take(coro_stack_cache *cache) {
 }
 
 /* False if it has no room. */
-static inline bool coro_cache_give(coro_stack_cache *cache, coro_stack *stack) {
+CORO_INLINE bool coro_cache_give(coro_stack_cache *cache, coro_stack *stack) {
     coro_stack **top = cache->top;
     if (CORO_UNLIKELY(top >= __atomic_load_n(&cache->limit, __ATOMIC_RELAXED)))
         return false;

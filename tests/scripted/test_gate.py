@@ -33,6 +33,13 @@ class Gate(Case):
         self.assertEqual(self.changes("100", noisy_start, status=1),
                          ["WORSE trip/bare hop 1.30 times as long (1.30 to 1.30)"])
 
+    def test_both_builds_do_the_same_count(self):
+        builds = plain("100"), plain("150")
+        self.results(builds[0], "--quick", f"--base={builds[1].finish()}")
+        last = [Path(build.folder, "backends/hop/worker.requests").read_text().splitlines()[-1]
+                for build in builds]
+        self.assertEqual(*(request.split(" seed=")[0] for request in last))
+
     def test_a_gain_is_shown_and_passes(self):
         self.assertEqual(self.changes("100", "50", status=0),
                          ["better trip/bare hop 0.50 times as long (0.50 to 0.50)"])

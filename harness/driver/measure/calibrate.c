@@ -20,16 +20,21 @@ static void set_counts(cell *one, double wanted, double last_ns) {
 }
 
 void calibrate_cell(const options *o, cell *one, double sample_ns) {
-    enum { FIRST_COUNT = 4, MOST_GROWTH = 100 };
+    enum { FIRST_COUNT = 4, MOST_GROWTH = 100, CROWD = 2000, VERY_LARGE_CROWD = 100000 };
     const double most_units = 1e9; /* a strategy that takes no time must not go on for ever */
-    set_counts(one, FIRST_COUNT, INFINITY);
+    /* A crowd takes long to set up, and has then warmed itself, so one short reading tells. One
+       pass over a very large crowd fills a sample, and needs no reading. */
+    bool is_crowd = one->of->warms_up && one->of->pass >= CROWD;
+    set_counts(one, is_crowd ? CROWD : FIRST_COUNT, INFINITY);
+    if (is_crowd && one->count >= VERY_LARGE_CROWD)
+        return;
     /* A first run that is slow only because it is cold must not settle the count. */
     bool cold = !one->warm_up && !one->of->warms_up;
     for (reading taken; take_reading(o, one, 0, &taken); cold = false) {
         double growth = sample_ns / (taken.ns + 1);
-        double wanted = (double)one->count * fmin(growth, MOST_GROWTH);
+        double wanted = (double)one->count * fmin(growth, is_crowd ? most_units : MOST_GROWTH);
         set_counts(one, fmin(wanted, most_units), taken.ns);
-        if (growth < (cold ? 0.1 : 8) || wanted >= most_units)
+        if (is_crowd || growth < (cold ? 0.1 : 8) || wanted >= most_units)
             return;
     }
 }

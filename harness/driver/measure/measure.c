@@ -9,7 +9,7 @@
 #include <sys/random.h>
 
 /* A cell whose process takes longer than this, set-up included, leaves after the fewest rounds. */
-#define SLOW_SECONDS 0.06
+#define SLOW_SECONDS 0.15
 
 /* Seconds that are expected, for the progress line. */
 static double planned, spent;
@@ -154,6 +154,19 @@ static cell_list entrants(const bench_case *c, const run *base) {
     return cells;
 }
 
+/* A longer sample is interrupted more often, so the two builds of a strategy get the same count. */
+static void match_counts(const bench_case *c, const bench_case *earlier) {
+    LIST_FOR_EACH (now, c->cells) {
+        cell *before = find_cell(earlier, now->strategy->name);
+        if (!before || now->status != STATUS_OK || before->status != STATUS_OK ||
+            c->pass != earlier->pass || c->indivisible != earlier->indivisible)
+            continue;
+        const cell *slower = before->count < now->count ? before : now;
+        before->count = now->count = slower->count;
+        before->warm_up = now->warm_up = slower->warm_up;
+    }
+}
+
 static double expected_seconds(cell_list cells, size_t rounds) {
     double seconds = 0;
     LIST_FOR_EACH (one, cells)
@@ -172,6 +185,8 @@ void measure_cases(run *r) {
             progress_show(c->name, (double)done, (double)r->cases.count);
             calibrate_cell(o, one, wanted.sample_ns);
         }
+        if (r->base)
+            match_counts(c, find_case(r->base, c->name));
         planned += expected_seconds(cells, wanted.rounds);
         done++;
     }

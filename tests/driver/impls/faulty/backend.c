@@ -20,11 +20,15 @@ static size_t read_into(char *text, size_t size, const char *path) {
     return length;
 }
 
+/* Beside the program, of which this may be one layout. */
+static void name_file(char *path, size_t size, const char *ending) {
+    const char *own = program_invocation_name, *layout = strstr(own, ".layouts/");
+    snprintf(path, size, "%.*s.%s", (int)(layout ? layout - own : (long)strlen(own)), own, ending);
+}
+
 __attribute__((constructor)) static void choose_fault(void) {
     char path[PATH_MAX], planted[128] = "", word[64] = "", command[2 * PATH_MAX];
-    const char *own = program_invocation_name, *layout = strstr(own, ".layouts/");
-    snprintf(path, sizeof path, "%.*s.fault", (int)(layout ? layout - own : (long)strlen(own)),
-             own);
+    name_file(path, sizeof path, "fault");
     if (!read_into(planted, sizeof planted, path) || sscanf(planted, "%31s %63s", fault, word) < 1)
         return;
     size_t length = read_into(command, sizeof command, "/proc/self/cmdline");
@@ -42,7 +46,7 @@ static bool is(const char *name) {
 /* With a child, which the driver must end too. */
 static void hang(void) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s.hanging", program_invocation_name);
+    name_file(path, sizeof path, "hanging");
     FILE *mark = fork() == 0 ? fopen(path, "we") : NULL;
     if (mark)
         fclose(mark);

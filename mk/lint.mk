@@ -9,7 +9,7 @@ SUITES := harness/conformance/rules
 include tests/suites.mk
 
 SOURCES := $(call files,%.c %.cc %.cpp)
-TIDY := $(addprefix tidy/,$(filter-out $(SUITES:%=%/%),$(SOURCES)))
+TIDY := $(addprefix tidy/,$(filter-out $(SUITES:%=%/%) coro/library.c,$(SOURCES)))
 SUITE_TIDY := $(SUITES:%=tidy-suite/%)
 # Headers are checked through the files that include them, so each backend is tried on these.
 THROUGH_EACH_BACKEND := $(call files,%/lifecycle.c %/resume.c %/abandon.c coro/family/%.c %/tree.c)

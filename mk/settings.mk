@@ -8,6 +8,10 @@ export PREFIX
 is_on = $(filter-out 0,$(value $1))
 # One layout of the code for each round of a run, or for each two of the longest.
 export LAYOUTS := $(if $(call is_on,QUICK),6,16)
+# A quick run of the first table compiles little else.
+export COROBENCH_FIRST_TABLE_ONLY := $(and $(call is_on,QUICK),$(filter bench,$(MAKECMDGOALS)),$\
+    $(if $(filter-out deps clean bench,$(MAKECMDGOALS))$(value WORKLOADS)$(value WORKERS)$\
+    $(value INPUT),,yes))
 
 # Only a backend.mk, which may have variables of its own, is read with the command line's.
 export COROBENCH_OVERRIDES := $(MAKEOVERRIDES)

@@ -190,3 +190,5 @@ void coro_end_half_way(coro *c, bool unwinds) {
     coro_here()->unwinding = u->outer;
     free(u);
 }
+
+#undef runtime

@@ -142,3 +142,5 @@ void coro_idle_release_all(void) {
     for (idle_stacks *idle = pool.of_class; idle < pool.of_class + CORO_SIZE_CLASSES; idle++)
         release(idle, 0, 0);
 }
+
+#undef pool

@@ -249,3 +249,5 @@ const coro_stack *coro_stack_guarded_at(uintptr_t address) {
     }
     return NULL;
 }
+
+#undef chunks

@@ -130,3 +130,5 @@ void coro_overflow_unwatch_thread(coro_stack *signal_stack) {
     coro_stacks_unmap(&signal_stack, 1);
     coro_unlock();
 }
+
+#undef watch

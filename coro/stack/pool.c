@@ -211,3 +211,5 @@ __attribute__((used)) void coro_start_measuring_stacks(void) {
     empty_every_cache();
     coro_unlock();
 }
+
+#undef pool

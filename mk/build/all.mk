@@ -22,7 +22,8 @@ baselines.sources := $(call find,$(WORKLOADS_AT),*.baselines)
 baselines.flags := $(WORKLOAD_FLAGS)
 baselines.parts := baselines jobs
 baselines.libs := $(workloads_libs) -lm
-baselines.fields = $(call left_out,$(foreach stem,*.job *.baselines,\
+baselines.fields = $(call field,first_table_only,$(COROBENCH_FIRST_TABLE_ONLY))$\
+    $(call left_out,$(foreach stem,*.job *.baselines,\
     $(call find_any,$(WORKLOADS_AT),$(stem))))
 baselines.announced := the baselines
 

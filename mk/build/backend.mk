@@ -7,7 +7,7 @@ target_flags := $(abi) $(stack_probes) $(cflags) $(includes) -DCORO_LIBRARY=$(li
 
 # Position-independent, so that the library that is measured is the one that is installed.
 LIBRARY := $(out)/library/libcoro.a
-core.sources := $(sort $(wildcard coro/*/*.c)) \
+core.sources := coro/library.c $(wildcard coro/arch/*.c) \
     $(if $(switches_stacks),coro/arch/no_shadow_stack.S)
 core.flags := -fPIC -fno-semantic-interposition -fvisibility=default -fasynchronous-unwind-tables
 backend.sources := $(wildcard $(addprefix $(firstword $(folders))/*.,c S cc cpp))

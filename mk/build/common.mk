@@ -23,6 +23,11 @@ left_out = $(call field,left_out,$(if $(has_cxx),,$(notdir $(call cxx_in,$1))))
 
 # A workload is a folder, or files that lie directly in one of these places.
 WORKLOADS_AT := $(foreach place,harness $(EXTRA),$(place)/workloads $(place)/workloads/*)
+ifneq ($(COROBENCH_FIRST_TABLE_ONLY),)
+jobs := $(wildcard harness/workloads/*/*.job.c)
+others := $(filter-out $(dir $(shell grep -l CASE_HEADLINE $(jobs))),$(dir $(jobs)))
+WORKLOADS_AT := $(filter-out $(others:%/=%),$(wildcard $(WORKLOADS_AT)))
+endif
 WORKLOAD_FLAGS := -Icoro -Icoro/backend -Iharness/worker -Iharness/workloads $(workloads_flags)
 
 # Inputs and known answers use no coroutine, so workers of the usual ABI share these objects.

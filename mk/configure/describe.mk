@@ -8,7 +8,7 @@ say = $(info describe: $1)
 
 # docs/adding-a-backend.md says what each of these means.
 VARIABLES := about arch native role style abi cflags source_cflags header function libs packages \
-    missing uses tools variants switches_stacks cross_cc emulator cross_packages
+    missing uses tools variants quick switches_stacks cross_cc emulator cross_packages
 $(foreach variable,$(VARIABLES),$(eval $(variable) :=))
 tools := address undefined thread valgrind
 switches_stacks := yes

@@ -19,6 +19,9 @@ find_availability() {
     unavailable='' answer=/dev/null
     if is_foreign && [ -z "$cross_cc" ]; then
         unavailable="needs an $arch machine" packages=
+    elif [ -n "${COROBENCH_FIRST_TABLE_ONLY-}" ] && [ -z "${BACKENDS-}" ] &&
+        [ "$name" != "${AGAINST-}" ] && { [ "$quick" = no ] || is_foreign; }; then
+        unavailable="QUICK=1 builds it only if BACKENDS names it" packages=
     elif [ -n "$emulator" ] && ! command -v "${emulator%% *}" >/dev/null; then
         unavailable="needs an $arch machine, or to be tested here: $packages"
     elif ! find_toolchain || ! has_its_library; then

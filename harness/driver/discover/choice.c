@@ -64,6 +64,9 @@ static void keep_chosen(run *r, const run *judge) {
 void choose_cases(run *r) {
     LIST_FOR_EACH (name, r->options.workloads)
         check_workload_name(r, name);
+    if (!r->options.quick && !r->options.workloads.count &&
+        field(find_program(r, NULL, "baselines")->built, "first_table_only"))
+        die("the last build was for QUICK=1, and has only the first table's workloads; run make");
     check_inputs(r);
     if (r->base)
         keep_chosen(r->base, r);

@@ -87,5 +87,8 @@ words sources_left_out(const run *r) {
 void refuse_name(const run *r, const char *kind, const char *name, words known) {
     words lines = WORDS(format("no %s is named %s; there are: %s", kind, name, join(known, " ")));
     LIST_ADD_ALL(lines, sources_left_out(r));
+    const program *baselines = find_program(r, NULL, "baselines");
+    if (baselines && field(baselines->built, "first_table_only"))
+        LIST_ADD(lines, "most workloads, as the last build was for QUICK=1. Run make.");
     die("%s", join(lines, "\nLeft out: "));
 }

@@ -8,5 +8,6 @@ tools    := address undefined
 variants := ret
 ifeq ($(variant),ret)
 about    := the 2003 form as it was: 32-bit, out of line, push, swap, pop, return
+quick    := no
 cflags   := -DCORO_RETURN_SWITCH
 endif

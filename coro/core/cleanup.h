@@ -50,7 +50,7 @@ coro_exceptions coro_take_kept_exceptions(coro *c);
 coro_exceptions *coro_runtime_exceptions(void);
 void coro_exchange_exceptions_now(coro *c);
 
-static inline bool coro_process_may_throw(void) {
+CORO_INLINE bool coro_process_may_throw(void) {
     uintptr_t plain_serial;
     CORO_READ_THREAD(plain_serial, plain_serial);
     return CORO_EXCHANGES_EXCEPTIONS && !plain_serial;
@@ -61,7 +61,7 @@ static inline bool coro_has_exceptions(const coro *c) {
 }
 
 /* Whether a switch to or from `c` has exception state to exchange. */
-static inline bool coro_has_exceptions_to_exchange(const coro *c) {
+CORO_INLINE bool coro_has_exceptions_to_exchange(const coro *c) {
     return CORO_UNLIKELY(coro_process_may_throw()) && coro_has_exceptions(c);
 }
 

@@ -73,7 +73,7 @@ __attribute__((noreturn)) void coro_family_quit(coro *self);
 #define coro_set_maker(c, serial) ((c)->maker = (serial))
 #endif
 
-static inline coro_bounds coro_bounds_of(const coro *c) {
+CORO_INLINE coro_bounds coro_bounds_of(const coro *c) {
 #if defined CORO_BACKEND_POOLED_STACK
     coro_bounds bounds = {(char *)c - c->stack_size, c->stack_size};
 #elif defined CORO_BACKEND_KNOWS_BOUNDS

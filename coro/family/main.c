@@ -69,9 +69,13 @@ CORO_INLINE __attribute__((noreturn)) void leave_for_good(coro *self, void *resu
     coro_context_finish(&self->context);
 #endif
     CORO_FIBER(leaving, self);
+#ifdef CORO_BACKEND_QUITS
+    coro_context_quit(&self->context, result);
+#else
     if (CORO_HAS(CORO_STACK))
         coro_context_leave(&self->context, result);
     coro_fatal("the backend ran a coroutine that had finished");
+#endif
 }
 
 void coro_family_quit(coro *self) {

@@ -24,6 +24,13 @@ static inline int coro_context_make(coro_context *context, coro_bounds stack) {
     context->words[CORO_BP] = NULL;
     return 0;
 }
+
+/* It saves nothing and claims no register, so coro_context_main has none to push. */
+#define CORO_BACKEND_QUITS
+CORO_INLINE __attribute__((noreturn)) void coro_context_quit(coro_context *context, void *value) {
+    __asm__ volatile(CORO_X64_QUIT : : "D"(context), "S"(value) : "memory");
+    __builtin_unreachable();
+}
 #endif
 
 #include "inline_switch.h"

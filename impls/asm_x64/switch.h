@@ -43,6 +43,15 @@ enum { CORO_IP, CORO_SP, CORO_BP, CORO_BX, CORO_SAVED_WORDS };
     "jmp *%%rcx\n" \
     CORO_UNWIND_RESUME \
     CORO_LANDING
+
+/* Half of that, for a side that will never be woken. */
+#define CORO_X64_QUIT \
+    CORO_UNWIND_STOP \
+    "mov 8(%%rdi), %%rsp\n" \
+    "mov 16(%%rdi), %%rbp\n" \
+    "mov 24(%%rdi), %%rbx\n" \
+    "jmp *0(%%rdi)\n" \
+    CORO_UNWIND_RESUME
 /* clang-format on */
 
 #define CORO_X64_MOVE(offset) "mov " #offset "(%%rdi), %%rax\n mov %%rax, " #offset "(%%rdx)\n"

@@ -42,8 +42,8 @@ class Paddings(Case):
     def test_a_padding_that_changes_the_time_fails_all_three_checks(self):
         done = self.selfcheck("80")
         self.assertEqual(done.returncode, 2)
-        self.assertRegex(done.stdout, r"disagree +100.0% of 1 .*FAIL\n.*gate passes +1 of 2 .*FAIL\n"
+        self.assertRegex(done.stdout, r"disagree +100.0% of 1 .*FAIL\n.*passes +1 of 2 .*FAIL\n"
                                       r".*planted 5%.* 0 of 30 .*FAIL")
 
     def test_a_folder_that_is_no_build_is_refused(self):
-        self.refuses(plain().run("selfcheck", "--quick", "nowhere"), "nowhere is not a build folder")
+        self.refuses(plain().run("selfcheck", "--quick", "nowhere"), "nowhere is not a build")

@@ -13,8 +13,8 @@ from load import load
 
 ROOT = Path(__file__).resolve().parents[2]
 REFERENCE = ROOT / "results" / "reference"
-# Must open whole in every release. Copy it under tests/ before the reference run is replaced.
-RUN_OF_0_1 = REFERENCE
+# Format 1, as commit ee50133 wrote it. It must open whole in every release.
+RUN_OF_0_1 = ROOT / "tests" / "release-0.1"
 WITHOUT_PACKAGES = ("-S",)  # leaves Python its standard library only
 
 needs_matplotlib = unittest.skipUnless(importlib.util.find_spec("matplotlib"),

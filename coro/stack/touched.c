@@ -34,7 +34,7 @@ CORO_UNSANITIZED void coro_pages_clean(char *low, const char *top) {
             for (size_t i = 0; i < size / sizeof PAINT; i++)
                 ((volatile uintptr_t *)low)[i] = PAINT;
         } else { /* locked on fault, so painting would lock it all */
-            munlock(low, size);
+            syscall(SYS_munlock, low, size); /* sanitizers replace the function with nothing */
             madvise(low, size, MADV_DONTNEED);
             coro_pages_lock(low, size, CORO_LOCKED_ON_FAULT);
         }
@@ -83,10 +83,12 @@ CORO_UNSANITIZED static bool is_filled(const char *page, uintptr_t word) {
 
 /* mlockall after the cleaning brings in every page, filled with zeros. */
 static char *first_written(char *low, const char *end) {
+    coro_valgrind_look_away(); /* these frames are dead */
     bool is_painted = is_filled(low, PAINT);
     if (is_painted || is_locked(low))
         while (low < end && is_filled(low, is_painted ? PAINT : 0))
             low += coro_page_size();
+    coro_valgrind_look_again();
     return low;
 }
 

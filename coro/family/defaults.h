@@ -22,6 +22,12 @@ void coro_context_thread_end(void);
 /* With CORO_BACKEND_KNOWS_BOUNDS. */
 coro_bounds coro_context_bounds(const coro_context *context);
 
+/* With CORO_BACKEND_MEASURES_STACKS; see stack/used.h. */
+size_t coro_context_stack_used(const coro_context *context);
+/* With CORO_BACKEND_FINDS_OVERFLOWS, in a signal handler: the running coroutine, or NULL, and the
+   size that it was promised. Its bounds have a guard of CORO_GUARD_SIZE below them. */
+const coro *coro_context_running(size_t *stack_size);
+
 /* With CORO_BACKEND_TRIMS. */
 void coro_context_trim(void);
 
@@ -56,7 +62,7 @@ __attribute__((noreturn)) void coro_family_quit(coro *self);
 #define CORO_POOLS_STACKS 0
 #endif
 
-#ifdef CORO_BACKEND_BORROWS_STACKS
+#if defined CORO_BACKEND_BORROWS_STACKS || defined CORO_BACKEND_FINDS_OVERFLOWS
 #define CORO_NAMES_OVERFLOWS 1
 #else
 #define CORO_NAMES_OVERFLOWS (CORO_POOLS_STACKS || !CORO_HAS(CORO_STACK))

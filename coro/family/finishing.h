@@ -5,7 +5,7 @@
     coro_body *body;                                                                               \
     void *arg;                                                                                     \
     uintptr_t resumer_serial;                                                                      \
-    size_t stack_used; /* see stack/used.c */                                                      \
+    size_t stack_used; /* see stack/used.h */                                                      \
     void *after_body;  /* a jmp_buf in coro_context_main */
 
 #include "launch.h"

@@ -33,11 +33,13 @@ void coro_report_overflow(coro_body *body, size_t stack_size) {
 }
 
 static void report_stack(const coro_stack *stack) {
-#ifdef CORO_BACKEND_POOLED_STACK
+#ifndef CORO_BACKEND_BORROWS_STACKS
     if (stack->use == CORO_STACK_BORROWED) {
         say("coro: stack overflow in a signal handler\n");
         return;
     }
+#endif
+#ifdef CORO_BACKEND_POOLED_STACK
     coro_body *body = ((const coro *)((const char *)stack - CORO_BLOCK_SIZE))->body;
 #else
     coro_body *body = NULL;
@@ -45,24 +47,35 @@ static void report_stack(const coro_stack *stack) {
     coro_report_overflow(body, coro_class_size(stack->size_class));
 }
 
-/* An overflow is a fault at the stack pointer. Any other access to a guard is a stray pointer. */
+/* An overflow is a fault at the stack pointer. Any other access to a guard is a stray pointer.
+   Returns whether the address is in one. */
+static bool report_guard(uintptr_t address, uintptr_t sp) {
+#ifdef CORO_BACKEND_FINDS_OVERFLOWS
+    size_t size;
+    const coro *running = coro_context_running(&size);
+    uintptr_t guard = running ? (uintptr_t)coro_bounds_of(running).low - CORO_GUARD_SIZE : 0;
+    if (running && address - guard < CORO_GUARD_SIZE && sp >= guard)
+        coro_report_overflow(running->body, size);
+#endif
+    const coro_stack *stack = coro_stack_guarded_at(address);
+    if (stack && sp >= (uintptr_t)stack->low - CORO_GUARD_SIZE)
+        report_stack(stack);
+    return stack;
+}
+
 static void report_if_overflow(const siginfo_t *info, const ucontext_t *context) {
     uintptr_t sp = coro_interrupted_stack_pointer(context), address = (uintptr_t)info->si_addr;
-    const coro_stack *stack;
     if (info->si_code == SI_KERNEL) { /* another signal's frame did not fit: there is no address */
-        if (!coro_is_protection_fault(context) &&
-            (stack = coro_stack_guarded_at(sp - LARGEST_SIGNAL_FRAME)))
-            report_stack(stack);
-    } else if (info->si_code <= 0 || address + REACH_BELOW_SP < sp) {
+        if (!coro_is_protection_fault(context))
+            report_guard(sp - LARGEST_SIGNAL_FRAME, sp);
         return;
-    } else if ((stack = coro_stack_guarded_at(address))) {
-        if (sp >= (uintptr_t)stack->low - CORO_GUARD_SIZE)
-            report_stack(stack);
-    } else if (!CORO_HAS(CORO_STACK) && coro_here()->enrolment &&
-               (address < sp || (address - sp < CORO_GUARD_SIZE && coro_is_unreadable(sp)))) {
+    }
+    if (info->si_code <= 0 || address + REACH_BELOW_SP < sp || report_guard(address, sp))
+        return;
+    if (!CORO_HAS(CORO_STACK) && coro_here()->enrolment &&
+        (address < sp || (address - sp < CORO_GUARD_SIZE && coro_is_unreadable(sp))))
         say("coro: stack overflow in a thread: coroutines without a stack run and nest on their "
             "thread's\n");
-    }
 }
 
 /* The core must show the fault, not us. One that has an address happens again when we return. */

@@ -33,7 +33,7 @@ CORO_UNSANITIZED void coro_pages_clean(char *low, const char *top) {
             coro_valgrind_reuse(low, size);
             for (size_t i = 0; i < size / sizeof PAINT; i++)
                 ((volatile uintptr_t *)low)[i] = PAINT;
-        } else { /* locked on fault, so painting would lock it all */
+        } else {                             /* locked on fault, so painting would lock it all */
             syscall(SYS_munlock, low, size); /* sanitizers replace the function with nothing */
             madvise(low, size, MADV_DONTNEED);
             coro_pages_lock(low, size, CORO_LOCKED_ON_FAULT);

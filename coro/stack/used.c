@@ -3,10 +3,55 @@
 #include "../backend/storage.h"
 #include "touched.h"
 
-__attribute__((unused)) static size_t depth(char *low, const char *top) {
+#define STACK_LASTS SIZE_MAX
+
+static size_t depth(char *low, const char *top) {
     char *lowest = coro_lowest_touched_page(low, top);
     return lowest ? (size_t)(top - lowest) : 0;
 }
+
+size_t coro_depth_start(coro_bounds stack) {
+    if (!stack.low || (uintptr_t)stack.low % coro_page_size())
+        return 0;
+    coro_pages_keep_small(stack.low, stack.low + stack.size);
+    coro_pages_clean(stack.low, stack.low + stack.size);
+    return STACK_LASTS;
+}
+
+size_t coro_depth(size_t record, coro_bounds stack) {
+    return record == STACK_LASTS ? depth(stack.low, stack.low + stack.size) : record;
+}
+
+#if CORO_MUST_FINISH
+
+enum { MEASURES_THREADS = CORO_HAS(CORO_KERNEL_THREAD) && !CORO_POOLS_STACKS };
+
+static coro_bounds thread_stack_below(const coro *c, uintptr_t top) {
+    char *low = coro_bounds_of(c).low;
+    return (coro_bounds){low, top - (uintptr_t)low};
+}
+
+static size_t depth_of_thread(const coro *c) {
+    return c->stack_used == STACK_LASTS
+               ? coro_depth(STACK_LASTS, thread_stack_below(c, (uintptr_t)c->after_body))
+               : c->stack_used;
+}
+
+/* The C library reuses stacks too. */
+void coro_measure_thread_from_here(coro *self) {
+    enum { ROOM_FOR_CALLS = 1024 };
+    self->stack_used =
+        MEASURES_THREADS && coro_is_measuring_stacks()
+            ? coro_depth_start(thread_stack_below(self, coro_stack_pointer() - ROOM_FOR_CALLS))
+            : 0;
+}
+
+/* It discards the pages of a thread that has ended. */
+void coro_measure_thread_at_end(coro *self) {
+    self->stack_used = depth_of_thread(self);
+}
+
+#endif
 
 #ifdef CORO_BACKEND_POOLED_STACK
 
@@ -45,45 +90,13 @@ size_t coro_measure_stack(const coro *c) {
     return above_share < used - share ? above_share : used;
 }
 
-#endif
-
-#if CORO_MUST_FINISH
-
-/* A block's `stack_used` is this while the body runs on a clean stack, and then the answer. */
-#define IS_RUNNING SIZE_MAX
-
-static size_t depth_of_thread(const coro *c) {
-    return depth(coro_bounds_of(c).low, c->after_body);
-}
-
-void coro_measure_thread_from_here(coro *self) {
-    enum { ROOM_FOR_CALLS = 1024 };
-    self->stack_used = 0;
-    if (!__atomic_load_n(&coro_process.pool.is_measuring, __ATOMIC_RELAXED) || CORO_POOLS_STACKS)
-        return;
-    char *low = coro_bounds_of(self).low, *top = (char *)coro_stack_pointer() - ROOM_FOR_CALLS;
-    if (!low || (uintptr_t)low % coro_page_size())
-        return;
-    coro_pages_keep_small(low, top);
-    coro_pages_clean(low, top); /* the C library reuses stacks too */
-    self->stack_used = IS_RUNNING;
-}
-
-/* The C library discards the pages of a thread that has ended. */
-void coro_measure_thread_at_end(coro *self) {
-    if (self->stack_used)
-        self->stack_used = depth_of_thread(self);
-}
-
-#endif
-
-#ifndef CORO_BACKEND_POOLED_STACK
+#else
 
 size_t coro_measure_stack(const coro *c) {
-#if CORO_MUST_FINISH && CORO_HAS(CORO_KERNEL_THREAD) && defined CORO_BACKEND_KNOWS_BOUNDS
-    if (!coro_family_has_started(c))
-        return coro_page_size();
-    return c->stack_used == IS_RUNNING ? depth_of_thread(c) : c->stack_used;
+#if defined CORO_BACKEND_MEASURES_STACKS
+    return coro_context_stack_used(&c->context);
+#elif CORO_MUST_FINISH && CORO_HAS(CORO_KERNEL_THREAD) && defined CORO_BACKEND_KNOWS_BOUNDS
+    return coro_family_has_started(c) ? depth_of_thread(c) : coro_page_size();
 #else
     (void)c;
     return 0;

@@ -194,8 +194,8 @@ class Library:
 def libraries() -> list[Library]:
     """Those that have been used. Where plugins each hold a copy, only one copy has been."""
     word_size = gdb.newest_frame().read_register("sp").type.sizeof
-    symbols = re.findall(r"^(0x[0-9a-f]+) +coro_shared_process_(\w+)$",
-                         run("info variables -q ^coro_shared_process_"), re.MULTILINE)
+    symbols = re.findall(r"^(0x[0-9a-f]+) +(?:local_)?coro_shared_process_(\w+)$",
+                         run("info variables -q coro_shared_process_"), re.MULTILINE)
     if not symbols:
         raise gdb.GdbError("No corobench library is loaded, or its symbols have been removed.")
     return [Library(name, int(address, 16), word_size) for address, name in sorted(set(symbols))
@@ -326,7 +326,50 @@ def stack_pointer(registers: Registers) -> int:
     return list(registers.values())[1] if registers else 0
 
 
-class Pooled(Switching):
+class OwnStacks(Switching):
+    def stack_of(self, coroutine: Coroutine) -> range:
+        """With its guard, where an overflow leaves the stack pointer."""
+        raise NotImplementedError
+
+    def thread_of(self, coroutine: Coroutine) -> Any:
+        return self.thread_on(self.stack_of(coroutine))
+
+    @functools.cached_property
+    def resumers(self) -> list[tuple[Coroutine, Registers]]:
+        """What each running coroutine will go back to."""
+        found = []
+        for coroutine in self.listed:
+            with contextlib.suppress(gdb.MemoryError):  # in mid-switch, it may have no resumer yet
+                if coroutine.state == "running":
+                    found.append((coroutine, self.saved(coroutine.handle, "resumer's")))
+        return found
+
+    def resumed_by(self, outer: Coroutine) -> Optional[tuple[Coroutine, Registers]]:
+        stack = self.stack_of(outer)
+        return next(((inner, registers) for inner, registers in self.resumers
+                     if inner is not outer and stack_pointer(registers) in stack), None)
+
+    def how_it_runs(self, coroutine: Coroutine) -> str:
+        resumed = None if self.thread_of(coroutine) else self.resumed_by(coroutine)
+        return f"resuming {resumed[0].number}" if resumed else super().how_it_runs(coroutine)
+
+    def saved_backtrace(self, coroutine: Coroutine, options: str) -> list[str]:
+        if not self.library.places:
+            return super().saved_backtrace(coroutine, options)
+        if coroutine.state == "suspended":
+            registers = self.saved(coroutine.handle, "own")
+        elif resumed := self.resumed_by(coroutine):
+            registers = resumed[1]
+        else:
+            raise gdb.GdbError("No thread is on its stack: it is being switched or freed, or its "
+                               "thread has ended.")
+        if stack_pointer(registers) not in self.stack_of(coroutine):
+            raise gdb.GdbError("Its saved stack pointer is outside its stack.")
+        with DETOUR.to(registers) as first:
+            return describe_frames(options, first)
+
+
+class Pooled(OwnStacks):
     """Every stack that is mapped, and is in no list of free ones, has a coroutine at its top."""
     limit = ""
 
@@ -374,42 +417,21 @@ class Pooled(Switching):
         size = self.library.field(coroutine.handle, "coro.stack_size") + self.library.facts["guard"]
         return range(coroutine.handle - size, coroutine.handle + 1)
 
-    def thread_of(self, coroutine: Coroutine) -> Any:
-        return self.thread_on(self.stack_of(coroutine))
 
-    @functools.cached_property
-    def resumers(self) -> list[tuple[Coroutine, Registers]]:
-        """What each running coroutine will go back to."""
-        found = []
-        for coroutine in self.listed:
-            with contextlib.suppress(gdb.MemoryError):  # in mid-switch, it may have no resumer yet
-                if coroutine.state == "running":
-                    found.append((coroutine, self.saved(coroutine.handle, "resumer's")))
-        return found
+class Lent(OwnStacks):
+    """Each coroutine runs on the stack of a sleeping thread, its lender."""
+    limit = "leaves out a finished coroutine whose lender has ended"
 
-    def resumed_by(self, outer: Coroutine) -> Optional[tuple[Coroutine, Registers]]:
-        stack = self.stack_of(outer)
-        return next(((inner, registers) for inner, registers in self.resumers
-                     if inner is not outer and stack_pointer(registers) in stack), None)
+    def handles(self) -> Iterator[int]:
+        library = self.library
+        lending = library.field(library.process, "process.lending")
+        lenders = library.chain(lending and library.field(lending, "lending.all"), "lender.next")
+        return filter(None, [library.field(each, "lender.coroutine") for each in lenders][::-1])
 
-    def how_it_runs(self, coroutine: Coroutine) -> str:
-        resumed = None if self.thread_of(coroutine) else self.resumed_by(coroutine)
-        return f"resuming {resumed[0].number}" if resumed else super().how_it_runs(coroutine)
-
-    def saved_backtrace(self, coroutine: Coroutine, options: str) -> list[str]:
-        if not self.library.places:
-            return super().saved_backtrace(coroutine, options)
-        if coroutine.state == "suspended":
-            registers = self.saved(coroutine.handle, "own")
-        elif resumed := self.resumed_by(coroutine):
-            registers = resumed[1]
-        else:
-            raise gdb.GdbError("No thread is on its stack: it is being switched or freed, or its "
-                               "thread has ended.")
-        if stack_pointer(registers) not in self.stack_of(coroutine):
-            raise gdb.GdbError("Its saved stack pointer is outside its stack.")
-        with DETOUR.to(registers) as first:
-            return describe_frames(options, first)
+    def stack_of(self, coroutine: Coroutine) -> range:
+        low = self.library.field(coroutine.handle, "coro.stack_low")
+        return range(low - self.library.facts["guard"],
+                     low + self.library.field(coroutine.handle, "coro.stack_size"))
 
 
 class Copying(Switching):
@@ -473,7 +495,7 @@ class Copying(Switching):
 
 KINDS: dict[str, Callable[[Library], Backend]] = {
     "thread.coroutine": Threads, "process.chunks": Pooled, "frames.top": Stackless,
-    "shared.occupant": Copying}
+    "shared.occupant": Copying, "process.lending": Lent}
 
 
 def backend_of(library: Library) -> Backend:

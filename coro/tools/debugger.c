@@ -1,6 +1,10 @@
 #include "../backend/storage.h"
 #include "../stack/chunk.h"
 
+#ifdef CORO_BACKEND_FACTS_HEADER
+#include CORO_BACKEND_FACTS_HEADER
+#endif
+
 _Static_assert(sizeof(coro_fact) == 40 && offsetof(coro_process_state, layout) == 0,
                "coro-gdb.py finds and reads the table so");
 
@@ -10,6 +14,7 @@ _Static_assert(sizeof(coro_fact) == 40 && offsetof(coro_process_state, layout) =
 
 const coro_fact coro_layout[] = {
     CORO_FACT("format", 1),
+    CORO_FACT("guard", CORO_GUARD_SIZE),
     CORO_OFFSET("coro.state", coro, state),
     CORO_FACT("state.tags", CORO_STATE_TAGS),
     CORO_FACT("state.done", CORO_STATE_DONE),
@@ -24,7 +29,6 @@ const coro_fact coro_layout[] = {
 #ifdef CORO_BACKEND_POOLED_STACK
     CORO_OFFSET("coro.stack_size", coro, stack_size),
     CORO_FACT("coro.to_stack", CORO_BLOCK_SIZE),
-    CORO_FACT("guard", CORO_GUARD_SIZE),
     CORO_OFFSET("stack.low", coro_stack, low),
     CORO_OFFSET("stack.use", coro_stack, use),
     CORO_FACT("use.borrowed", CORO_STACK_BORROWED),

@@ -1,5 +1,6 @@
 /* A coroutine's lender, from coro_new to coro_free; a carrier's start and end; and fork. */
 #include "lender.h"
+#include "stack/used.h"
 
 #include <errno.h>
 #include <string.h>
@@ -51,6 +52,8 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
     ((void **)(void *)top)[-1] = NULL;
     *context = (coro_context){
         .thread_pointer = lender->thread_pointer, .stack = lender->stack, .lender = lender};
+    if (coro_is_measuring_stacks())
+        context->stack_used = coro_depth_start(lender->stack);
     coro_tls_start_at(context, top, first_frame);
     lender->context = context;
     coro_tls_change_carrier(context);
@@ -60,6 +63,7 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
 static void retire(void *arg) {
     coro_context *context = arg;
     coro_lender *lender = context->lender;
+    context->stack_used = coro_context_stack_used(context);
     context->lender = NULL;
     context->stack = (coro_bounds){NULL, 0};
     coro_lender_retire(lender);
@@ -87,6 +91,16 @@ void coro_context_destroy(coro_context *context) {
 
 coro_bounds coro_context_bounds(const coro_context *context) {
     return context->stack;
+}
+
+size_t coro_context_stack_used(const coro_context *context) {
+    return coro_depth(context->stack_used, context->stack);
+}
+
+const coro *coro_context_running(size_t *stack_size) {
+    coro_lender *lender = coro_identity_here.lender;
+    *stack_size = lender ? coro_class_size(lender->size_class) : 0;
+    return lender ? coro_of(lender->context) : NULL;
 }
 
 static void refuse_in_child(coro_context *context) {

@@ -15,6 +15,8 @@
 #define CORO_BACKEND_TRIMS
 #define CORO_BACKEND_OWN_IDENTITY
 #define CORO_BACKEND_CHECKS_MACHINE
+#define CORO_BACKEND_MEASURES_STACKS
+#define CORO_BACKEND_FINDS_OVERFLOWS
 /* A redirected yield would look for its orders in the thread-locals of whoever frees it. */
 #undef CORO_BACKEND_REDIRECTS
 
@@ -37,8 +39,18 @@ struct coro_context {
     coro_bounds stack;
     uintptr_t serial, carrier_serial; /* what the lender's thread-locals were last given */
     struct coro_lender *lender;       /* NULL once it has been retired */
+    size_t stack_used;                /* see stack/used.h */
     bool left_no_trace;
 };
+
+#define CORO_BACKEND_FACTS_HEADER "lender.h"
+#define CORO_BACKEND_FACTS                                                                         \
+    CORO_OFFSET("process.lending", coro_process_state, backend),                                   \
+        CORO_OFFSET("lending.all", coro_lending, all),                                             \
+        CORO_OFFSET("lender.next", coro_lender, next),                                             \
+        CORO_OFFSET("lender.coroutine", coro_lender, context),                                     \
+        CORO_OFFSET("coro.stack_low", coro_context, stack.low),                                    \
+        CORO_OFFSET("coro.stack_size", coro_context, stack.size)
 
 /* A carrier is a kernel thread that runs coroutines. Every identity, its own or a lender's, knows
    which one it is on. */

@@ -21,6 +21,12 @@ HELPER void needs_our_stacks(void) {
 #endif
 }
 
+HELPER void needs_named_overflows(void) {
+#ifndef CORO_BACKEND_FINDS_OVERFLOWS
+    needs_our_stacks();
+#endif
+}
+
 HELPER void needs_real_kernel(void) {
     const char *emulator = getenv("EMULATOR");
     if (emulator && *emulator)

@@ -21,7 +21,7 @@ static void *recurse(coro *self, void *arg) {
 /* With neighbours, so that there is something mapped on the far side of the guard. */
 static void *overflow_with(void *body) {
     if (CORO_HAS(CORO_STACK))
-        needs_our_stacks();
+        needs_named_overflows();
     for (int i = 0; i < 20; i++)
         suspended_echo(NULL);
     return resume_it(make((coro_body *)body, 0));
@@ -51,7 +51,7 @@ OVERFLOW(overflow_on_thread, CORO_THREADS, "an overflow is named on a second thr
 
 OVERFLOW(overflow_after_move, CORO_MIGRATES | CORO_STACK,
          "an overflow is named on a thread that never made a coroutine") {
-    needs_our_stacks();
+    needs_named_overflows();
     on_another_thread(resume_it, make_with(recurse, NULL, &migrating));
 }
 
@@ -74,7 +74,7 @@ static void *touch_forbidden(coro *self) {
 }
 
 static void forbid_a_page(void) {
-    needs_our_stacks();
+    needs_named_overflows();
     forbidden = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 }
 
@@ -126,7 +126,7 @@ OVERFLOW(overflow_with_handler, CORO_STACK, "a one-shot handler does not hide or
 }
 
 FATAL_RULE(stray_in_own_guard, CORO_STACK, SIGSEGV, NULL, "a stray read of a guard is not named") {
-    needs_our_stacks();
+    needs_named_overflows();
     coro *c = performer(&(coro_options){.stack_size = 1});
     forbidden = coro_stack_bounds(c).low - 1;
     EXPECT_YIELD(c, touch_forbidden, 0);
@@ -143,7 +143,7 @@ FATAL_RULE(stray_in_next_guard, CORO_STACK, SIGSEGV, NULL, "nor is one from the 
 
 /* The signal that ends a child, as the kernel would write it in a core. */
 static siginfo_t last_signal_of(void (*crash)(void)) {
-    needs_our_stacks();
+    needs_named_overflows();
     needs_real_kernel();
     pid_t child = fork();
     if (child == 0) {
@@ -242,7 +242,7 @@ static void *take_signal(coro *self) {
 }
 
 OVERFLOW(overflow_by_signal, CORO_STACK, "an overflow by a signal's frame is named") {
-    needs_our_stacks();
+    needs_named_overflows();
     needs_real_kernel();
     signal(SIGUSR1, ignore);
     take_signal(NULL); /* binds its calls, which takes stack too */
@@ -252,7 +252,7 @@ OVERFLOW(overflow_by_signal, CORO_STACK, "an overflow by a signal's frame is nam
 #ifdef __x86_64__
 FATAL_RULE(wild_pointer, CORO_STACK, SIGSEGV, NULL,
            "a fault that has no address is not named, even near the end of a stack") {
-    needs_our_stacks();
+    needs_named_overflows();
     forbidden = (char *)0xdead000000000000;
     resume_it(make(near_the_end, touch_forbidden));
 }

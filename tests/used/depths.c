@@ -72,6 +72,21 @@ RULE(deepest, CORO_STACK,
     EXPECT_DEPTH(c, 90000);
 }
 
+static __thread volatile int own;
+
+static void *dive_and_set_thread_local(coro *self, void *bytes) {
+    (void)self;
+    dive((size_t)bytes);
+    return VALUE(own = 1);
+}
+
+RULE(outlives_thread, CORO_STACK, "it outlives a thread that ends with the body") {
+    coro_free(after_dive(0, 0));
+    coro *c = make(dive_and_set_thread_local, 40000);
+    EXPECT_RETURN(c, 0, 1);
+    EXPECT_DEPTH(c, 40000);
+}
+
 static void reuse_a_deep_stack(void) {
     coro *deep = after_dive(100000, 0);
     char *low = coro_stack_bounds(deep).low;

@@ -29,7 +29,10 @@ int main(void) {
     coro *last = coro_new(no_members, NULL, NULL);
     CORO_FOR_EACH (item, coro_new(all_items, last, NULL))
         ++*visits_address();
+    size_t used = coro_stack_used(last);
     coro_free(last);
+    if (used > CORO_DEFAULT_STACK_SIZE)
+        return 1;
     coro_errno = 0;
     return visits == 4 && pthread_equal(coro_thread_self(), pthread_self()) ? 0 : 1;
 }

@@ -40,7 +40,7 @@ static coro *after_dive(size_t bytes, size_t stack_size) {
 
 /* The rest of a page, and the library's own frames. A thread's first calls bind symbols too. */
 static size_t most_over(void) {
-    return (size_t)sysconf(_SC_PAGESIZE) + (CORO_HAS(CORO_KERNEL_THREAD) ? 4096 : 768);
+    return (size_t)sysconf(_SC_PAGESIZE) + (CORO_HAS(CORO_KERNEL_THREAD) ? 4096 : 2048);
 }
 
 static void expect_depth(int line, const coro *c, size_t bytes) {

@@ -1,4 +1,5 @@
 /* One run of a job: its clocks, its memory and its answer. */
+#include "crew.h"
 #include "worker.h"
 
 #include <malloc.h>
@@ -61,7 +62,7 @@ void clock_stop(void) {
     if (!measuring_memory)
         return;
     taken.bytes += memory_in_use();
-    double new_threads = threads_in_use() - threads_at_start;
+    double new_threads = threads_in_use() - threads_at_start - (double)crew_helpers();
     if (new_threads > 0)
         taken.bytes += new_threads * kernel_bytes_per_thread();
 }

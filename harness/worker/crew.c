@@ -12,6 +12,12 @@ struct crew {
     size_t waiting, meetings;
 };
 
+static size_t helpers;
+
+size_t crew_helpers(void) {
+    return helpers;
+}
+
 /* Spins, since waking a sleeping CPU takes as long as thousands of units. */
 static void await_count(const size_t *counter, size_t count) {
     while (__atomic_load_n(counter, __ATOMIC_ACQUIRE) < count)
@@ -48,7 +54,9 @@ void run_crew(size_t threads, void (*member)(crew *all, size_t number, void *arg
         if (error)
             job_cannot_make(error);
     }
+    helpers = threads - 1;
     member(&all, 0, arg);
+    helpers = 0;
     for (size_t i = 1; i < threads; i++)
         pthread_join(others[i], NULL);
     free(others);

@@ -13,4 +13,7 @@ void run_crew(size_t threads, void (*member)(crew *all, size_t number, void *arg
    which may be NULL. */
 void crew_meet(crew *all, size_t number, void (*then)(void));
 
+/* The threads that a crew has started and not yet ended. They are no strategy's own. */
+size_t crew_helpers(void);
+
 #endif

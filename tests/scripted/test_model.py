@@ -69,7 +69,7 @@ class Verdict(Model):
     def test_an_unclear_gain_is_not(self):
         run = self.model(server().backend("hop", sample("700,700,1100"), MOVER))
         self.assertRegex(run["headline"][0],
-                         "^Verdict: stay .* with hop may be that large, but is unclear")
+                         "^Verdict: stay .* with hop may be more, but that is unclear")
 
     def test_rivals_that_are_level_are_named_with_the_native_backend(self):
         build = (server().backend("hop", sample(800), MOVER, native="yes")
@@ -138,7 +138,7 @@ class Rate(Model):
         self.assertEqual(run["model"]["verdict"], "stay")
 
     def test_a_change_of_speed_after_the_rate_was_fixed_is_a_warning(self):
-        run = self.model(server(sample(",".join(6 * ["1000"] + 6 * ["500"]))))
+        run = self.model(server(sample(",".join(3 * ["1000"] + 6 * ["500"]))))
         self.assertIn("at 35% of what old then sustained, not 70%", " ".join(run["warnings"]))
 
     def test_a_wrong_answer_or_a_missing_wait_fails_the_cell(self):

@@ -137,7 +137,7 @@ static const char *verdict_to_stay(const run *r, cell_list all) {
                      "this speed.",
                      r->options.threshold);
     return format("Verdict: stay with %s. %s%s", r->against->name, why,
-                  unclear.count ? format(" The gain with %s may be that large, but is unclear: run "
+                  unclear.count ? format(" The gain with %s may be more, but that is unclear: run "
                                          "again on a quieter machine%s.",
                                          join_in_prose(unclear),
                                          r->options.full ? "" : ", or with FULL=1 (--full)")

@@ -1,4 +1,4 @@
-/* Measuring the load. Each sample runs it flat out, and then at one rate for all. */
+/* Measuring the load. Each sample runs it at one rate for all, and then flat out. */
 #include "measure/layouts.h"
 #include "measure/measure.h"
 #include "measure/worker_calls.h"
@@ -52,13 +52,20 @@ void inspect_load(run *r) {
         r->options.timeout = 60 + l->tasks * (l->most_live + page) / slowest_bytes_a_second;
 }
 
+/* Turns a second, from the middle one of three samples. */
+static double trial_of_current(const run *r) {
+    cell *one = r->model->current;
+    reading taken[3] = {0};
+    for (unsigned i = 0; i < 3; i++)
+        take_reading(&r->options, one, i + 1, &taken[i]);
+    require_current(r);
+    double a = taken[0].ns, b = taken[1].ns, c = taken[2].ns;
+    return 1e9 * (double)one->count / fmax(fmax(fmin(a, b), fmin(fmax(a, b), c)), 1);
+}
+
 void choose_rate(run *r) {
     model *m = r->model;
-    cell_list alone = {0};
-    LIST_ADD(alone, m->current);
-    run_rounds(&r->options, alone, FEWEST_ROUNDS);
-    require_current(r);
-    m->rate = 1e9 / m->current->ns.median * m->load.percent / 100;
+    m->rate = trial_of_current(r) * m->load.percent / 100;
     /* The second bound keeps the slowest strategies' samples short. */
     double seconds = PACED * stretch(&r->options);
     m->arrivals =

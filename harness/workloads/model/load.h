@@ -37,7 +37,7 @@ typedef struct {
 } queue;
 
 /* At full load, everything is due from the start. */
-typedef enum { WARMING_UP, FULL_LOAD, PACED, PHASES } phase;
+typedef enum { WARMING_UP, PACED, FULL_LOAD, PHASES } phase;
 
 typedef struct {
     size_t task_count, threads;

@@ -25,13 +25,16 @@ CORO_INLINE void prefetch(void *handle) {
     coro_prefetch(handle);
 }
 
-static void start(model_task *t) {
+static void make_task(model_task *t) {
     coro_options options = {.stack_size = model_load.stack_size, .migrates = model_load.migrates};
     t->handle = coro_new(body, t, &options);
     if (!t->handle && coro_errno == ENOTSUP)
         job_skip("cannot give a task %zu KiB of stack", options.stack_size >> 10);
     if (!t->handle)
         job_cannot_make(coro_errno);
+}
+
+static void start(model_task *t) {
     resume(t);
 }
 
@@ -41,7 +44,7 @@ static void serve(runner *r) {
 
 static uintptr_t run(const job *j) {
     (void)j;
-    return model_run((task_kind){start, serve});
+    return model_run((task_kind){make_task, start, serve});
 }
 
 CONTENDER(.workload = "model", .run = run);

@@ -31,7 +31,7 @@ static void serve(runner *r) {
 }
 
 static uintptr_t run(const job *) {
-    return model_run({start, serve});
+    return model_run({nullptr, start, serve});
 }
 #endif
 

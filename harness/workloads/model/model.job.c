@@ -8,7 +8,8 @@ load model_load;
 /* Beside the live bytes: for the body's own frame, the clock and a signal handler. */
 enum { SPARE_STACK = 32 << 10, STACK_STEP = 4 << 10 };
 
-/* A crowd that fits the caches takes about so many turns each to get there. */
+/* A crowd that fits the caches takes about so many turns each to get there. One that is too
+   large for that in a sample is too large to fit. */
 enum { LAPS_TO_SETTLE = 12 };
 
 static double asked(const char *key) {
@@ -46,10 +47,10 @@ static void prepare(job *j) {
     make_records(least_live, most_live);
     /* Here, and not in the run, so that the schedule does not count as the tasks' memory. */
     size_t count = (size_t)asked("count");
-    model_plan(PACED, (size_t)asked("arrivals"), asked("rate"));
-    model_plan(FULL_LOAD, count, 0);
     size_t settling = LAPS_TO_SETTLE * model_load.task_count;
-    model_plan(WARMING_UP, count / 4 + (settling < count ? settling : count), 0);
+    model_plan(FULL_LOAD, count, 0);
+    model_plan(PACED, (size_t)asked("arrivals"), asked("rate"));
+    model_plan(WARMING_UP, count / 4 + (settling < 2 * count ? settling : 0), 0);
     const queue *paced = model_load.queues[PACED];
     if (model_load.stall_ns)
         model_load.stalling = paced->first + (paced->end - paced->first) / 2;

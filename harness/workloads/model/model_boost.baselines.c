@@ -4,7 +4,6 @@
 
 #ifdef HAVE_BOOST
 #include <alloca.h>
-#include <pthread.h>
 
 static void body(fcontext_transfer first) {
     model_task *t = first.data;
@@ -16,13 +15,11 @@ static void body(fcontext_transfer first) {
     }
 }
 
+static void make(model_task *t) {
+    t->handle = make_fcontext(new_raw_stack(model_load.stack_size), model_load.stack_size, body);
+}
+
 static void start(model_task *t) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    size_t size = model_load.stack_size;
-    pthread_mutex_lock(&lock);
-    raw_stack *stack = new_raw_stack(size);
-    pthread_mutex_unlock(&lock);
-    t->handle = make_fcontext(stack, size, body);
     jump_with(&t->handle, (uintptr_t)t);
 }
 
@@ -41,7 +38,7 @@ static void serve(runner *r) {
 
 static uintptr_t run(const job *j) {
     (void)j;
-    return model_run((task_kind){start, serve});
+    return model_run((task_kind){make, start, serve});
 }
 #endif
 

@@ -25,7 +25,7 @@ static void serve(runner *r) {
 
 static uintptr_t run(const job *j) {
     (void)j;
-    return model_run((task_kind){start, serve});
+    return model_run((task_kind){NULL, start, serve});
 }
 
 BASELINE(.workload = "model", .name = "thread-pool", .role = "call", .run = run,

@@ -21,10 +21,11 @@ typedef struct {
     size_t stolen;
 } runner;
 
+/* Each is called on the task's own thread. One of the first two sets its handle. */
 typedef struct {
-    void (*make)(
-        model_task *t); /* on its own thread: sets its handle, and runs it to its first wait */
-    void (*serve)(runner *r); /* until the phase has no more turns for this thread */
+    void (*make)(model_task *t);  /* optional: gets it a stack. No two threads do this at once */
+    void (*start)(model_task *t); /* runs it to its first wait */
+    void (*serve)(runner *r);     /* until the phase has no more turns for this thread */
 } task_kind;
 
 /* Makes the tasks, runs every phase and returns the answer. The clock times the full load.

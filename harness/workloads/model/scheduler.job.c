@@ -34,27 +34,24 @@ arrival *model_await(runner *r) {
     return NULL;
 }
 
-/* job_check_room scales up what the first tasks took. So those are made one at a time, and after
-   each thread's own first, which pays for setting that thread up. The rest are made side by side.
- */
-static void make_tasks(crew *all, size_t number, void (*make)(model_task *t)) {
-    enum { ONE_AT_A_TIME = 1000, BATCH = 16 };
+/* The threads make their tasks in turn, since mapping stacks side by side is slower. They fill them
+   side by side, but for the first few, from whose whole cost job_check_room judges the rest. */
+static void make_tasks(size_t number, const task_kind *kind) {
+    enum { FIRST_FEW = 1000 };
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static size_t counted;
-    model_task *t = first_task_of(number), *end = first_task_of(number + 1);
-    make(t++);
-    crew_meet(all, number, NULL);
-    for (const model_task *checked = t; t < end;) {
-        pthread_mutex_lock(&lock);
-        for (; checked < end && checked - t < BATCH; checked++) {
-            job_check_room(counted++, model_load.task_count - model_load.threads);
-            if (counted < ONE_AT_A_TIME)
-                make(t++);
-        }
-        pthread_mutex_unlock(&lock);
-        while (t < checked)
-            make(t++);
+    static size_t made;
+    model_task *unstarted = first_task_of(number), *end = first_task_of(number + 1);
+    pthread_mutex_lock(&lock);
+    for (model_task *t = unstarted; t < end; t++) {
+        job_check_room(made, model_load.task_count);
+        if (kind->make)
+            kind->make(t);
+        if (made++ < FIRST_FEW)
+            kind->start(unstarted++);
     }
+    pthread_mutex_unlock(&lock);
+    while (unstarted < end)
+        kind->start(unstarted++);
     for (phase each = 0; each < PHASES; each++) {
         const queue *own = &model_load.queues[each][number];
         for (arrival *a = own->first; a < own->end; a++)
@@ -62,25 +59,26 @@ static void make_tasks(crew *all, size_t number, void (*make)(model_task *t)) {
     }
 }
 
-static void stop_clock_and_start_schedule(void) {
-    enum { TO_GET_READY_NS = 2000000 };
-    clock_stop();
+static void start_schedule(void) {
+    enum { TO_GET_READY_NS = 1000000 };
     model_load.phase_start += model_now() + TO_GET_READY_NS;
 }
 
+/* The full load comes last, so that weighing memory at clock_stop disturbs nothing. */
 static void take_part(crew *all, size_t number, void *arg) {
     static void (*const before[PHASES])(void) = {
-        [FULL_LOAD] = clock_start, [PACED] = stop_clock_and_start_schedule};
+        [PACED] = start_schedule, [FULL_LOAD] = clock_start};
     const task_kind *kind = arg;
-    make_tasks(all, number, kind->make);
-    runner r = {0};
+    crew_meet(all, number, NULL); /* or job_check_room would take the crew for tasks' threads */
+    make_tasks(number, kind);
     for (phase each = 0; each < PHASES; each++) {
+        runner r = {number, each, &model_load.queues[each][number], .now = -1};
         crew_meet(all, number, before[each]);
-        r = (runner){number, each, &model_load.queues[each][number], .now = -1};
         kind->serve(&r);
+        if (each == PACED)
+            __atomic_add_fetch(&stolen_while_paced, r.stolen, __ATOMIC_RELAXED);
     }
-    __atomic_add_fetch(&stolen_while_paced, r.stolen, __ATOMIC_RELAXED);
-    crew_meet(all, number, NULL); /* a thread that ends would disturb the others' last turns */
+    crew_meet(all, number, clock_stop);
 }
 
 uintptr_t model_run(task_kind kind) {

@@ -75,7 +75,7 @@ static pthread_t spawn(void *(*function)(void *), void *arg) {
     return thread;
 }
 
-static void start(model_task *t) {
+static void make(model_task *t) {
     if (!own_home) {
         static __thread home made;
         own_home = &made;
@@ -86,6 +86,10 @@ static void start(model_task *t) {
     *s = (sleeper){.task = t, .home = own_home};
     sem_init(&s->ready, 0, 0);
     pthread_detach(spawn(body, s));
+}
+
+static void start(model_task *t) {
+    (void)t;
     wait_for(&own_home->started);
 }
 
@@ -124,7 +128,7 @@ static uintptr_t run(const job *j) {
         CPU_OR(&all_cpus, &all_cpus, &one);
     }
     pin_to_cpu(0);
-    return model_run((task_kind){start, serve});
+    return model_run((task_kind){make, start, serve});
 }
 
 BASELINE(.workload = "model", .name = "thread-per-task", .role = "threads", .run = run,

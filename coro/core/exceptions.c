@@ -28,9 +28,12 @@ void coro_runtime_adopt(const coro_runtime *found) {
     coro_unlock();
 }
 
+#pragma weak coro_bodies_are_plain_c
+
 /* At load too, for a plugin whose threads another copy of the library has enrolled. */
 __attribute__((constructor(101))) void coro_runtime_look(void) {
-    coro_runtime_offer(false);
+    if (!&coro_bodies_are_plain_c)
+        coro_runtime_offer(false);
 }
 
 coro_exceptions *coro_runtime_exceptions(void) {

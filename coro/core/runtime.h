@@ -26,6 +26,8 @@ extern "C" {
 void coro_runtime_adopt(const coro_runtime *found);
 /* Adopts what the library itself can see. */
 void coro_runtime_look(void);
+/* A worker defines this, and the library then adopts only a runtime that is offered to it. */
+extern const char coro_bodies_are_plain_c;
 /* Under the lock. */
 void coro_runtime_thread_came(coro_thread *thread);
 
@@ -47,8 +49,9 @@ static inline void coro_runtime_offer(bool expected) {
         coro_runtime_adopt(&seen);
 }
 
-/* A plugin may bring a runtime that the library, loaded earlier, cannot see. */
-#ifdef __EXCEPTIONS
+/* A plugin may bring a runtime that the library, loaded earlier, cannot see. That a backend is
+   written in C++ says nothing of the bodies that run on it. */
+#if defined __EXCEPTIONS && !defined CORO_NO_BODIES_HERE
 __attribute__((constructor(101))) static void coro_offer_runtime_at_load(void) {
     coro_runtime_offer(true);
 }

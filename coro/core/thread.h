@@ -61,6 +61,7 @@ typedef struct {
     struct coro_unwinding *unwinding; /* the innermost that coro_free has started here */
     coro_stack_cache default_stacks;  /* here, because one load fewer shows in coro_new */
     long heap_change;                 /* not yet added to the process's count */
+    uintptr_t backend;                /* for a backend's own use */
     coro_exceptions stand_in;
     unsigned plunger_generation;
     bool forking; /* and so holding the process's lock */

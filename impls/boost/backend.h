@@ -15,11 +15,11 @@
 #define CORO_BACKEND_SAVES_FP_MODE
 #endif
 
-/* A jump gives the side that wakes the handle of the side that left. `sender` says where it goes.
- */
+/* A jump gives the side that wakes the handle of the side that left, and a word. The word is the
+   context that is entered or left, plus one after a transfer. */
 struct coro_context {
     fcontext own, resumer;
-    fcontext *sender;
+    coro_context *transferred_from;
 };
 
 /* A handle points to what jump_fcontext pushed, which is Boost's own affair and has changed. */
@@ -32,14 +32,20 @@ struct coro_context {
 #define CORO_RESUMERS_REGISTERS CORO_BOOST_FRAME(resumer)
 #endif
 
-static inline coro_context *coro_boost_land(fcontext_transfer arrival) {
-    coro_context *context = (coro_context *)arrival.data;
-    *context->sender = arrival.from;
-    return context;
+/* The resumer's handle is stored just as the next yield will load it, through `context`, so the CPU
+   can pair the two before it has either's address. Through any other pointer, the resumer waits for
+   a cold coroutine's cache misses before it can start on the next one's. */
+static inline void coro_boost_land(coro_context *context, fcontext_transfer arrival) {
+    if (CORO_UNLIKELY((uintptr_t)arrival.data % 2))
+        context->transferred_from->own = arrival.from;
+    else
+        context->resumer = arrival.from;
 }
 
 static inline void coro_boost_start(fcontext_transfer arrival) {
-    coro_context_main(coro_boost_land(arrival));
+    coro_context *context = (coro_context *)((uintptr_t)arrival.data & ~(uintptr_t)1);
+    coro_boost_land(context, arrival);
+    coro_context_main(context);
 }
 
 static inline int coro_context_make(coro_context *context, coro_bounds stack) {
@@ -47,20 +53,37 @@ static inline int coro_context_make(coro_context *context, coro_bounds stack) {
     return 0;
 }
 
+/* context->own. Boost's own users have it at hand, but we must fetch it. Until a cold one has come,
+   the CPU cannot tell where the coroutine's stores go, and that holds up the turns that follow. So
+   once many in a row have stopped at one depth, we go on as if this one had too, and check. */
+static inline fcontext coro_boost_handle(coro_context *context) {
+    enum { COUNT_BITS = 8, MANY = 128 };
+    uintptr_t streak; /* the depth, above the count */
+    CORO_READ_THREAD(streak, backend);
+    if (streak & MANY) {
+        char *guess = (char *)context - (streak >> COUNT_BITS), *same = guess;
+        __asm__("" : "+r"(same)); /* or the compiler would return `own` either way */
+        if (CORO_LIKELY(same == context->own))
+            return guess;
+    }
+    uintptr_t fresh = ((uintptr_t)context - (uintptr_t)context->own) << COUNT_BITS;
+    coro_here()->backend = fresh | (-(uintptr_t)((streak ^ fresh) < MANY) & (streak + 1));
+    return context->own;
+}
+
 static inline void coro_context_resume(coro_context *context) {
-    context->sender = &context->resumer;
-    fcontext_transfer arrival = jump_fcontext(context->own, context);
+    fcontext_transfer arrival = jump_fcontext(coro_boost_handle(context), context);
     ((coro_context *)arrival.data)->own = arrival.from;
 }
 
 static inline void coro_context_suspend(coro_context *context) {
-    coro_boost_land(jump_fcontext(context->resumer, context));
+    coro_boost_land(context, jump_fcontext(context->resumer, context));
 }
 
 static inline void coro_context_transfer(coro_context *from, coro_context *to) {
     to->resumer = from->resumer;
-    to->sender = &from->own;
-    coro_boost_land(jump_fcontext(to->own, to));
+    to->transferred_from = from;
+    coro_boost_land(from, jump_fcontext(to->own, (char *)to + 1));
 }
 
 #ifndef CORO_SANITIZED
@@ -68,7 +91,8 @@ static inline void coro_context_transfer(coro_context *from, coro_context *to) {
 #define CORO_YIELDS_PLAINLY
 
 static inline fcontext_transfer coro_boost_wait_to_abandon(fcontext_transfer arrival) {
-    coro_boost_land(jump_fcontext(arrival.from, NULL));
+    arrival = jump_fcontext(arrival.from, NULL);
+    coro_boost_land((coro_context *)arrival.data, arrival);
     coro_abandon_redirected();
 }
 

@@ -11,7 +11,7 @@ core.sources := coro/library.c $(wildcard coro/arch/*.c) \
     $(if $(switches_stacks),coro/arch/no_shadow_stack.S)
 core.flags := -fPIC -fno-semantic-interposition -fvisibility=default -fasynchronous-unwind-tables
 backend.sources := $(wildcard $(addprefix $(firstword $(folders))/*.,c S cc cpp))
-backend.flags := $(core.flags) $(source_cflags)
+backend.flags := $(core.flags) -DCORO_NO_BODIES_HERE $(source_cflags)
 library/libcoro.a.parts := core backend
 parts := core backend
 programs := library/libcoro.a library/libcoro.so
@@ -45,6 +45,7 @@ worker.announced := $(BACKEND)
 parts += workloads $(if $(abi),jobs)
 programs += worker
 goal.worker := $(if $(emulator),,worker)
+include mk/build/wrapped.mk
 # The make above this one builds the shared objects, or under -n only says that it would.
 $(if $(DRY_RUN),$(BUILD)/work/harness/jobs/%.o): ;
 

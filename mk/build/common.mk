@@ -13,6 +13,7 @@ attempt = $(if $(DRY_RUN),,mk/build/attempt.sh $1) $(MAKE)
 # gcc's coroutines resume sooner.
 CXX20_FLAGS := -fno-exceptions -fno-jump-tables
 cxx20_in = $(strip $(foreach one,$1,$(if $(findstring .cxx20.,$(notdir $(one))),$(one))))
+is_clang = $(findstring clang,$(compiler))
 cxx_in = $(filter-out $(if $(has_cxx20),,$(call cxx20_in,$1)),$(filter %.cc %.cpp,$1))
 language = $(if $(call cxx_in,$1),-std=gnu++$(if $(call cxx20_in,$1),20 $(CXX20_FLAGS),17),$\
     $(if $(call cxx20_in,$1),-xc )-std=gnu11)

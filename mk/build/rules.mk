@@ -24,7 +24,7 @@ link = $(cc) $(flags) $(or $($1.ldflags),$(user_ldflags)) $($1.flags) -Wl,-z,noe
 # Link-time optimisation is too slow to repeat for each layout, so it is a step of its own.
 optimises_first = $(and $($1.is_timed),$(filter -flto%,$(flags) $($1.flags)))
 optimise = $(cc) $(flags) $(filter -fuse-ld=% -flto%,$(user_ldflags)) $($1.flags) -r -nostdlib \
-    $(if $(findstring clang,$(compiler)),,-flinker-output=nolto-rel) $(call objects_of,$1) \
+    $(if $(is_clang),-Qunused-arguments,-flinker-output=nolto-rel) $(call objects_of,$1) \
     $($1.inputs) $(no_shadow_stack) -o $(linked) &&
 linked = $(if $(optimises_first),$(work)/$1.o,$(call objects_of,$1) $($1.inputs))
 link_in_layouts = $(if $(optimises_first),$(optimise)) \

@@ -65,6 +65,21 @@ find_cxx20() {
     fi
 }
 
+# Sets `lto` to the flags of link-time optimisation, if it can make an ordinary object here and the
+# user has not turned it off.
+find_lto() {
+    case " $CFLAGS $LDFLAGS $source_cflags " in *' -fno-lto '*) return 1 ;; esac
+    [ -n "$(predefined __OPTIMIZE__)" ] || return
+    wanted=-flto to_an_object=
+    # In one piece, gcc renames no static that a library's assembly may refer to. And it inlines no
+    # function that it thinks a later link could replace.
+    [ -n "$(predefined __clang__)" ] ||
+        wanted='-flto -flto-partition=one -fno-semantic-interposition' \
+            to_an_object=-flinker-output=nolto-rel
+    ask "$cc $CFLAGS $abi $wanted $(only '-fuse-ld=*' "$LDFLAGS") -w -r -nostdlib $to_an_object \
+        mk/configure/feature.c -o \"\$own.o\"" && lto=$wanted
+}
+
 # optional USERS MACRO HEADER FUNCTION LIBRARIES: from the .mk file of a workload or a probe.
 optional() {
     if links c -w "$3" "$4" "$5" ||

@@ -30,10 +30,21 @@ find_availability() {
     fi
 }
 
-# The template says that it switches no stack, and may then be edited into a backend that does.
-header_agrees_that_it_switches_none() {
-    printf '#if CORO_HAS(CORO_STACK | CORO_SAME_THREAD)\n#error\n#endif\n' >"$own.c"
-    ask "$cc $CFLAGS $abi $cflags $includes -w -include coro.h -E \"\$own.c\""
+# header_denies CONDITION: whether it is false for the preprocessor, after coro.h.
+header_denies() {
+    ask "printf '#if $1\\n#error\\n#endif\\n' |
+        $cc $CFLAGS $abi $cflags $includes -w -include coro.h -E -xc - -o /dev/null"
+}
+SWITCHES='CORO_HAS(CORO_STACK | CORO_SAME_THREAD)'
+
+# A switch in a source file is inlined into the worker as that is linked: see build/wrapped.mk. One
+# between threads takes microseconds, and gains nothing.
+find_inlining() {
+    lto='' wrapper_is_a_call=''
+    if [ -z "$emulator" ] && ! header_denies "$SWITCHES && !defined CORO_BACKEND_INLINE"; then
+        find_lto || wrapper_is_a_call=yes
+    fi
+    assignments lto wrapper_is_a_call
 }
 
 # only PATTERN FLAGS: those of the flags that match.
@@ -59,13 +70,15 @@ find_users_flags() {
 }
 
 backend_findings() {
-    if [ "$switches_stacks" = no ] && header_agrees_that_it_switches_none; then
+    # The template says that it switches no stack, and may then be edited into a backend that does.
+    if [ "$switches_stacks" = no ] && header_denies "$SWITCHES"; then
         switches_stacks=
     else
         switches_stacks=yes
     fi
     find_protection
     toolchain_findings
+    find_inlining
     find_allocators
     find_users_flags
     assignments folders includes library abi cflags source_cflags libs emulator foreign \

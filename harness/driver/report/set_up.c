@@ -27,7 +27,22 @@ static const char *why_rival_is_absent(const run *r, const strategy *s) {
     return s->baseline && same(s->role, ROLE_COROUTINES) ? reason : NULL;
 }
 
+static void warn_of_wrappers(run *r) {
+    words called = {0};
+    LIST_FOR_EACH (p, r->programs)
+        if (p->has_run && field(p->built, "wrapper_is_a_call"))
+            add_once(&called, p->backend);
+    if (called.count && r->cases.count)
+        LIST_ADD(r->warnings,
+                 format("Without link-time optimisation, each switch of %s was timed behind a call "
+                        "to its wrapper, which can make a fast library read several times too "
+                        "slow. It takes -O1 or more, no -fno-lto, and gcc 9 or later, or clang "
+                        "with its linker plugin (package llvm) or LDFLAGS=-fuse-ld=lld.",
+                        join_in_prose(called)));
+}
+
 static void list_left_out(run *r) {
+    warn_of_wrappers(r);
     LIST_ADD_ALL(r->left_out, sources_left_out(r));
     LIST_FOR_EACH (b, r->strategies) {
         const char *absence = b->status == STATUS_SKIPPED ? b->reason : why_rival_is_absent(r, b);

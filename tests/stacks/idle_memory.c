@@ -196,7 +196,7 @@ RULE(locked_memory, CORO_STACK, "under mlockall each coroutine locks one stack, 
     EXPECT(kib("VmLck:") - before >= 128 && kib("VmLck:") - before < 160);
     long faults_before = faults();
     EXPECT_YIELD(c, 0, NULL);
-    EXPECT(faults() - faults_before < 5);
+    EXPECT(faults() - faults_before < 12); /* for a library's code; the stack would take 25 */
     for (int i = 0; i < 33; i++)
         EXPECT(is_guarded(suspended_echo(NULL)));
     EXPECT(kib("VmLck:") - before < 34L * 160);

@@ -7,6 +7,12 @@
 static coro *outer_one, *inner_one;
 static sem_t is_inside;
 
+static void needs_a_way_out(void) {
+#if defined CORO_BACKEND_MUST_FINISH && CORO_HAS(CORO_SAME_THREAD)
+    not_applicable("this backend's contexts end only by returning");
+#endif
+}
+
 static void *exit_thread(coro *self) {
     pthread_exit(self);
 }
@@ -31,11 +37,13 @@ static void expect_done_and_free(coro *c, intptr_t wanted_trail) {
 
 RULE(thread_exits_inside, CORO_THREADS,
      "after pthread_exit it can be freed, and its cleanups run") {
+    needs_a_way_out();
     on_another_thread(end_inside, (void *)exit_thread);
     expect_done_and_free(outer_one, 1);
 }
 
 RULE(thread_cancelled_inside, CORO_THREADS, "so too after its thread is cancelled") {
+    needs_a_way_out();
     on_another_thread(end_inside, (void *)wait_for_cancel);
     expect_done_and_free(outer_one, 1);
 }
@@ -48,6 +56,7 @@ static void *exit_in_child(coro *self) {
 
 RULE(thread_exits_nested, CORO_THREADS | CORO_NESTS | CORO_SAME_THREAD,
      "so too for the coroutines that were resuming it") {
+    needs_a_way_out();
     on_another_thread(end_inside, (void *)exit_in_child);
     expect_done_and_free(inner_one, 2);
     expect_done_and_free(outer_one, 21);
@@ -61,6 +70,7 @@ static void *exit_after_transfers(void *unused) {
 }
 
 RULE(thread_exits_in_chain, CORO_THREADS | CORO_SAME_THREAD, "so too after a transfer") {
+    needs_a_way_out();
     on_another_thread(exit_after_transfers, NULL);
     expect_done_and_free(inner_one, 2);
 }
@@ -70,6 +80,7 @@ static void *resume_to_exit(void *c) {
 }
 
 RULE(thread_exits_in_migrant, CORO_MIGRATES, "so too for one that another thread made") {
+    needs_a_way_out();
     coro *c = with_cleanup(performer(&migrating), 1);
     on_another_thread(resume_to_exit, c);
     expect_done_and_free(c, 1);

@@ -46,6 +46,9 @@ shell:
 tidy/%:
 	@$(call tidy,$*,-I$(dir $*) -I$(dir $*)library)
 
+tidy/examples/libraries/workloads/%:
+	@$(call tidy,$(@:tidy/%=%),$(addprefix -DHAVE_,FIBER LEAP PCL PTH ST))
+
 tidy/harness/windows/%:
 	@$(call tidy,harness/windows/$*,--target=x86_64-w64-mingw32 -isystem /usr/x86_64-w64-mingw32/include)
 

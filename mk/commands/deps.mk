@@ -3,7 +3,7 @@ BENCH_PACKAGES := libexpat1-dev shared-mime-info python3 python3-matplotlib hype
     libjemalloc2 libtcmalloc-minimal4t64|libtcmalloc-minimal4 libmimalloc3|libmimalloc2.0
 MINGW := g++-mingw-w64-x86-64-posix
 TEST_PACKAGES := libc++-dev libc++abi-dev clang libclang-rt-dev musl-tools valgrind gdb pkgconf git libst-dev lld \
-    binutils-gold cmake $(MINGW) clang-19 strace libssl-dev
+    binutils-gold cmake $(MINGW) clang-19 strace libssl-dev libpcl1-dev libpth-dev
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 
 # `make deps bench` installs what the benchmarks can use; `make deps` alone, everything but wine.

@@ -46,6 +46,9 @@ shell:
 tidy/%:
 	@$(call tidy,$*,-I$(dir $*) -I$(dir $*)library)
 
+tidy/harness/worker/wrapped/%:
+	@$(call tidy,$(@:tidy/%=%),-Iimpls/ucontext)
+
 tidy/examples/libraries/workloads/%:
 	@$(call tidy,$(@:tidy/%=%),$(addprefix -DHAVE_,FIBER LEAP PCL PTH ST))
 

@@ -16,6 +16,7 @@
 #define CORO_BACKEND_PASSES_VALUES
 #define CORO_BACKEND_TRANSFERS
 #define CORO_BACKEND_JUMPS_TO_MAIN
+#define CORO_BACKEND_PREFETCHES
 
 CORO_INLINE void *coro_context_enter(coro_context *context, void *value) {
     return coro_swap(context, value);
@@ -32,6 +33,12 @@ CORO_INLINE void *coro_context_enter_chain(coro_context *context, void *value, c
 
 CORO_INLINE void *coro_context_hand_over(coro_context *from, coro_context *to, void *value) {
     return coro_rotate(from, to, value);
+}
+
+/* Two cache lines of stack and two of the control block: the switch pushes nothing, so it needs
+   less than the default. */
+CORO_INLINE void coro_context_prefetch(const coro_context *context) {
+    coro_prefetch_bytes((uintptr_t)context - 128, 128 + 64 + 1);
 }
 
 static inline void coro_context_destroy(coro_context *context) {

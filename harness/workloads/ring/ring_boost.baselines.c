@@ -7,9 +7,10 @@ static void count_from(fcontext_transfer member) {
         jump_with(&member.from, count);
 }
 
-/* A handle points at the saved registers, and the body's frame lies just above them. */
+/* A handle points at the saved registers, and the body's local is in the next cache line. To ask
+   for a third line would cost a miss for nothing. */
 CORO_INLINE void prefetch(void *context) {
-    coro_prefetch_bytes((uintptr_t)context, 128);
+    coro_prefetch_bytes((uintptr_t)context, 64 + 1);
 }
 
 static uintptr_t run(const job *j) {

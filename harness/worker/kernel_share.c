@@ -69,9 +69,10 @@ static double measure(void) {
     return batches ? each[batches / 2] : 0;
 }
 
+double known_thread_bytes;
+
 double kernel_bytes_per_thread(void) {
-    static double known;
-    if (!known)
-        known = fmax(measure(), LEAST_BYTES);
-    return known;
+    if (!known_thread_bytes)
+        known_thread_bytes = fmax(measure(), LEAST_BYTES);
+    return known_thread_bytes;
 }

@@ -95,6 +95,7 @@ static void sample(const workload *w, job *j) {
     (void)OPAQUE(alloca(16 + (size_t)(placement >> 24) * 16));
     void *volatile heap_offset = malloc(16 + (size_t)(placement >> 16 & 255) * 16);
     planted_slowdown = job_argument("slowdown") ? strtod(job_argument("slowdown"), NULL) : 0;
+    known_thread_bytes = (double)number("thread-bytes");
 
     const contender *c = find_contender(w, j->params, job_argument("strategy"));
     prepare(w, j);
@@ -114,6 +115,8 @@ static void sample(const workload *w, job *j) {
         reply_number("warm-up-answer", warm_up.answer);
     if (w->memory_unit)
         reply_number("bytes", bytes > 0 ? (unsigned long long)bytes : 0);
+    if (known_thread_bytes)
+        reply_number("thread-bytes", (unsigned long long)known_thread_bytes);
     free(heap_offset);
 }
 

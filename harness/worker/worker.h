@@ -31,6 +31,8 @@ double memory_in_use(void);
 double threads_in_use(void);
 /* Best asked while the job's threads are alive: the kernel reuses what others have just left. */
 double kernel_bytes_per_thread(void);
+/* Its result, or 0 until it has been measured or the driver has given it. */
+extern double known_thread_bytes;
 
 /* The number after `key` at the start of a line of the file, or `otherwise`. */
 double number_in_file(const char *path, const char *key, double otherwise);

@@ -27,6 +27,13 @@ class Answers(Case):
         self.assertEqual(run.cell("trip/bare", "guest")["status"], "failed")
         self.assertRegex(run.cell("trip/bare", "guest")["reason"], reason)
 
+    def test_a_thread_s_share_is_measured_six_times_and_then_given(self):
+        build = plain("10 thread-bytes=20000")
+        self.results(build, "--quick")
+        given = [asked.get("thread-bytes") for asked in requests(build, "backends/hop/worker")
+                 if "sample" in asked]
+        self.assertEqual((given[:6], set(given[6:])), ([None] * 6, {"20000"}))
+
     def test_a_worker_from_outside_is_timed_whatever_else_it_prints(self):
         run = self.results(plain(), "--quick", outside("20 chatter new-key=1 =x"))
         self.assertEqual(run.cell("trip/bare", "guest")["samples"], [20] * 6)

@@ -109,6 +109,16 @@ static double required_number(const record *reply, const char *key, cell *one) {
     return number;
 }
 
+/* Measuring the kernel's share of a thread takes longer than most samples. It is the same for every
+   strategy, so the first few that need it measure it for the rest. */
+static double thread_bytes[FEWEST_ROUNDS];
+static size_t thread_bytes_known;
+
+static void note_thread_bytes(const cell *one, const record *reply) {
+    if (one->worker->built && field(reply, "thread-bytes") && thread_bytes_known < FEWEST_ROUNDS)
+        thread_bytes[thread_bytes_known++] = field_number(reply, "thread-bytes", 0);
+}
+
 bool take_reading(const options *o, cell *one, unsigned seed, reading *taken) {
     if (one->status != STATUS_OK)
         return false;
@@ -117,12 +127,16 @@ bool take_reading(const options *o, cell *one, unsigned seed, reading *taken) {
     LIST_ADD(argv, format("seed=%u", seed));
     if (one->slowdown > 0)
         LIST_ADD(argv, format("slowdown=%g", one->slowdown));
+    if (thread_bytes_known == FEWEST_ROUNDS)
+        LIST_ADD(argv,
+                 format("thread-bytes=%.0f", estimate_median(thread_bytes, FEWEST_ROUNDS).median));
     double start = seconds_now();
     const record *reply = ask(o, next_layout(one, seed), argv, one->of->is_large, one);
     one->sample_seconds = seconds_now() - start;
     if (!reply || !is_right(o, one, field(reply, "answer"), one->count) ||
         (one->warm_up && !is_right(o, one, field(reply, "warm-up-answer"), one->warm_up)))
         return false;
+    note_thread_bytes(one, reply);
     taken->reply = reply;
     taken->ns = required_number(reply, "ns", one);
     taken->cpu_ns = required_number(reply, "cpu-ns", one);

@@ -190,13 +190,16 @@ RULE(locked_memory, CORO_STACK, "under mlockall each coroutine locks one stack, 
     if (geteuid() == 0 && setuid(65534) == 0) /* root has no limit */
         prctl(PR_SET_DUMPABLE, 1);
     pinned = malloc(1);
+    /* A wrapped library's first switch has page faults of its own. */
+    if (CORO_POOLS_STACKS)
+        suspended_echo(&(coro_options){.stack_size = 16 << 10});
     lock_memory(MCL_FUTURE);
     long before = kib("VmLck:");
     coro *c = make(go_deep, 100);
     EXPECT(kib("VmLck:") - before >= 128 && kib("VmLck:") - before < 160);
     long faults_before = faults();
     EXPECT_YIELD(c, 0, NULL);
-    EXPECT(faults() - faults_before < 12); /* for a library's code; the stack would take 25 */
+    EXPECT(faults() - faults_before < 5);
     for (int i = 0; i < 33; i++)
         EXPECT(is_guarded(suspended_echo(NULL)));
     EXPECT(kib("VmLck:") - before < 34L * 160);

@@ -1,9 +1,10 @@
 /* dladdr takes a lock, and knows only exported names. So this reads the file's own symbols, in
-   pieces small enough for any signal stack. */
+   small pieces. */
 #include "function_name.h"
 
 #include <fcntl.h>
 #include <link.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -96,7 +97,7 @@ static bool add_name(coro_line *line, int file, const ElfW(Ehdr) * elf, uintptr_
     return false;
 }
 
-void coro_line_add_function(coro_line *line, uintptr_t address) {
+__attribute__((noinline)) static void add_function(coro_line *line, uintptr_t address) {
     place_in_file place = {0};
     ElfW(Ehdr) elf;
     int file = find_place(&place, address) ? open(place.path, O_RDONLY | O_CLOEXEC) : -1;
@@ -112,4 +113,15 @@ void coro_line_add_function(coro_line *line, uintptr_t address) {
     }
     if (file >= 0)
         close(file);
+}
+
+/* The program's own signal stack may be small, and a first call into the C library takes 3 KiB. */
+void coro_line_add_function(coro_line *line, uintptr_t address) {
+    enum { ROOM_NEEDED = 6 << 10 };
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_ONSTACK) &&
+        (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack.ss_sp < ROOM_NEEDED)
+        coro_line_add_number(line, address, 16);
+    else
+        add_function(line, address);
 }

@@ -116,6 +116,32 @@ RULE(reporter_hears_of_overflow, CORO_STACK, "an earlier crash reporter is given
     EXPECT(!"reached");
 }
 
+#ifdef __x86_64__
+static void note_depth(int number) {
+    (void)number;
+    faults_handled = (int)((uintptr_t)__builtin_frame_address(0) & 0xffff);
+}
+
+/* Its size is the kernel's frame, room for the dynamic linker to save as much again, and 1 KiB. */
+RULE(small_signal_stack, CORO_STACK | CORO_SAME_THREAD,
+     "an overflow gets through a small signal stack of the program's own") {
+    enum { SPAN = 64 << 10 };
+    char *low = aligned_alloc(SPAN, SPAN);
+    sigaltstack(&(stack_t){.ss_sp = low, .ss_size = SPAN}, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = note_depth, .sa_flags = SA_ONSTACK}, NULL);
+    raise(SIGUSR1);
+    size_t frame = SPAN - (size_t)faults_handled;
+    mprotect(low, 4096, PROT_NONE);
+    size_t size = frame > 3000 ? 2 * frame + 1024 : 7000;
+    sigaltstack(&(stack_t){.ss_sp = low + 4096, .ss_size = size}, NULL);
+    struct sigaction action = {.sa_sigaction = report_and_exit,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaction(SIGSEGV, &action, NULL);
+    overflow_with((void *)recurse);
+    EXPECT(!"reached");
+}
+#endif
+
 static void ignore(int number) {
     (void)number;
 }

@@ -82,7 +82,9 @@ cell *find_cell(const bench_case *c, const char *strategy_name) {
 
 estimate cell_ratio(const cell *above, const cell *below) {
     size_t rounds = above->rounds < below->rounds ? above->rounds : below->rounds;
-    return estimate_ratio(above->samples, below->samples, rounds);
+    unsigned ours = above->worker->layouts, theirs = below->worker->layouts;
+    return estimate_cyclic_ratio(above->samples, below->samples, rounds,
+                                 ours && (ours < theirs || !theirs) ? ours : theirs);
 }
 
 table *add_table(run *r, const char *section, const char *id, const char *title) {

@@ -54,7 +54,7 @@ typedef struct {
     uint64_t count, warm_up; /* units in a sample, and before it */
     double sample_seconds;   /* that its process takes, set-up included */
     double slowdown;         /* planted by the self-check */
-    uint64_t used_layouts;   /* a bit for each of its worker's that has had its turn */
+    unsigned first_layout;   /* of its worker; later rounds take the next ones in turn */
     size_t rounds;
     double samples[MOST_ROUNDS], cpu[MOST_ROUNDS], switches[MOST_ROUNDS], memory[MOST_ROUNDS];
     const record *replies[MOST_ROUNDS];

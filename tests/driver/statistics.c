@@ -51,6 +51,18 @@ static void check_medians(void) {
            is(estimate_median(VALUES(.3, 1e9, .1, .5, .2, .4, .6), 7), .4, .1, 1e9));
 }
 
+/* Six layouts of 1 to 6 ns. Going round them again adds no layout, and must not narrow anything. */
+static void check_layouts(void) {
+    double values[MOST_ROUNDS];
+    for (size_t i = 0; i < 240; i++)
+        values[i] = (double)(i % 6 + 1);
+    EXPECT("repeated layouts count once", is(estimate_cyclic_median(values, 240, 6), 3.5, 1, 6));
+    EXPECT("rounds without layouts all count",
+           is(estimate_cyclic_median(values, 240, 0), 3.5, 3, 4));
+    values[0] = 0.1, values[5] = 99;
+    EXPECT("but repeats remove noise", is(estimate_cyclic_median(values, 240, 6), 3.5, 1, 6));
+}
+
 static void check_ratios(void) {
     /* The ratio of these medians would be 40. */
     estimate ratio =
@@ -96,6 +108,7 @@ static void check_figures(void) {
 
 int main(void) {
     check_medians();
+    check_layouts();
     check_ratios();
     check_crossings();
     check_figures();

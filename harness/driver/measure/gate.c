@@ -82,6 +82,10 @@ static void judge_time(judgement *j, const bench_case *c, const cell *now, const
 }
 
 static void judge_memory(judgement *j, const bench_case *c, const cell *now, const cell *before) {
+    /* Release 0.1 left out the kernel's share of each thread. */
+    if (before->worker->is_from_0_1 &&
+        (is_kernel_thread(now->strategy) || same(now->strategy->role, ROLE_THREADS)))
+        return;
     double jitter = MEMORY_JITTER / c->memory_for;
     if (before->bytes >= 0 && now->bytes > before->bytes * limit_of(j) &&
         now->bytes > before->bytes + jitter)

@@ -2,17 +2,10 @@
 
 program *next_layout(cell *one, unsigned chance) {
     unsigned count = one->worker->layouts;
-    if (!count)
-        return one->worker;
-    if ((unsigned)__builtin_popcountll(one->used_layouts) == count)
-        one->used_layouts = 0;
-    unsigned unused[MOST_LAYOUTS], left = 0;
-    for (unsigned number = 0; number < count; number++)
-        if (!(one->used_layouts >> number & 1))
-            unused[left++] = number;
-    unsigned chosen = unused[chance % left]; // NOLINT(clang-analyzer-core.DivideZero)
-    one->used_layouts |= UINT64_C(1) << chosen;
-    return in_layout(one->worker, chosen);
+    if (!one->rounds)
+        one->first_layout = chance;
+    return count ? in_layout(one->worker, (unsigned)((one->first_layout + one->rounds) % count))
+                 : one->worker;
 }
 
 static words in_one_layout(const run *r) {

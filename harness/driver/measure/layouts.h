@@ -4,7 +4,7 @@
 
 #include "run.h"
 
-/* The cell's worker, in a layout that `chance` picks. None comes twice before all have come. */
+/* The cell's worker, in the layout for its next round. `chance` picks the first. */
 program *next_layout(cell *one, unsigned chance);
 
 /* Names the build's strategies that were timed in one layout only. */

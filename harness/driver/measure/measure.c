@@ -66,7 +66,7 @@ static void sample_cell(const options *o, cell *one) {
 }
 
 static void sum_up(cell *one) {
-    one->ns = estimate_median(one->samples, one->rounds);
+    one->ns = estimate_cyclic_median(one->samples, one->rounds, one->worker->layouts);
     one->cpu_ns = estimate_median(one->cpu, one->rounds).median;
     one->context_switches = estimate_median(one->switches, one->rounds).median;
     one->bytes = estimate_median(one->memory, one->rounds).median;
@@ -84,7 +84,7 @@ static void sample_in_rounds(const options *o, cell_list cells, size_t most, boo
     double began = seconds_now();
     cell_list order = {0};
     LIST_FOR_EACH (one, cells)
-        LIST_ADD(order, one)->rounds = one->used_layouts = 0;
+        LIST_ADD(order, one)->rounds = 0;
     for (size_t round = 0, rounds = most; round < rounds; round++) {
         shuffle(order);
         LIST_FOR_EACH (one, order) {

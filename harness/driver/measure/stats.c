@@ -21,20 +21,42 @@ static int ascending(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-estimate estimate_median(const double *values, size_t n) {
-    double sorted[MOST_ROUNDS];
-    memcpy(sorted, values, n * sizeof *values);
-    qsort(sorted, n, sizeof *sorted, ascending);
-    size_t rank = interval_rank(n);
-    return (estimate){(sorted[(n - 1) / 2] + sorted[n / 2]) / 2, sorted[rank - 1],
-                      sorted[n - rank]};
+static double sort_for_median(double *values, size_t n) {
+    qsort(values, n, sizeof *values, ascending);
+    return (values[(n - 1) / 2] + values[n / 2]) / 2;
 }
 
-estimate estimate_ratio(const double *above, const double *below, size_t n) {
+estimate estimate_median(const double *values, size_t n) {
+    double sorted[MOST_ROUNDS];
+    double median = sort_for_median(memcpy(sorted, values, n * sizeof *values), n);
+    size_t rank = interval_rank(n);
+    return (estimate){median, sorted[rank - 1], sorted[n - rank]};
+}
+
+estimate estimate_cyclic_median(const double *values, size_t n, size_t period) {
+    estimate all = estimate_median(values, n);
+    if (period < FEWEST_ROUNDS || n <= period)
+        return all;
+    double medians[MOST_ROUNDS], own[MOST_ROUNDS];
+    for (size_t layout = 0; layout < period; layout++) {
+        size_t count = 0;
+        for (size_t round = layout; round < n; round += period)
+            own[count++] = values[round];
+        medians[layout] = sort_for_median(own, count);
+    }
+    estimate each = estimate_median(medians, period);
+    return (estimate){all.median, fmin(each.low, all.median), fmax(each.high, all.median)};
+}
+
+estimate estimate_cyclic_ratio(const double *above, const double *below, size_t n, size_t period) {
     double ratios[MOST_ROUNDS];
     for (size_t i = 0; i < n; i++)
         ratios[i] = above[i] / below[i];
-    return estimate_median(ratios, n);
+    return estimate_cyclic_median(ratios, n, period);
+}
+
+estimate estimate_ratio(const double *above, const double *below, size_t n) {
+    return estimate_cyclic_ratio(above, below, n, 0);
 }
 
 bool includes_one(estimate ratio) {

@@ -19,6 +19,11 @@ size_t interval_rank(size_t n);
 estimate estimate_median(const double *values, size_t n);
 estimate estimate_ratio(const double *above, const double *below, size_t n);
 
+/* For rounds that come back to the same layout every `period`; 0 if they never do. Those are not
+   independent, so the interval is from one median for each layout. */
+estimate estimate_cyclic_median(const double *values, size_t n, size_t period);
+estimate estimate_cyclic_ratio(const double *above, const double *below, size_t n, size_t period);
+
 /* What the interval of a ratio says of its two sides. */
 typedef enum {
     RATIO_DIFFERS,

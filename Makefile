@@ -32,7 +32,7 @@ COROBENCH = exec $(BUILD)/corobench
 .PHONY: all goals bench model safety list report compare help clean
 
 all: ## build everything that can be built here
-	+@$(call build,$(PROGRAMS) shared,compiled)
+	+@$(call build,$(PROGRAMS) checker shared,compiled)
 
 # For the tests: just GOALS, of the backends in BACKENDS.
 goals:

@@ -3,6 +3,7 @@
 #define CORO_H
 
 #include "core/switch.h"
+#include "tools/backend_note.h"
 
 #ifdef __cplusplus
 extern "C" {

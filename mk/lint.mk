@@ -16,7 +16,8 @@ THROUGH_EACH_BACKEND := $(call files,%/lifecycle.c %/resume.c %/abandon.c coro/f
 BACKEND_TIDY := $(addprefix tidy-backend/,$(notdir $(wildcard impls/*)))
 
 FLAGS := -D_GNU_SOURCE -DHAVE_EXPAT -DHAVE_BOOST -DPROBE_HAS_CXX -DCORO_LIBRARY=lint -Wall -Wextra \
-    -Icoro -Icoro/backend -Iharness/worker -Iharness/workloads -Iharness/probes -Iharness/driver
+    -Icoro -Icoro/backend -Iharness/worker -Iharness/workloads -Iharness/probes -Iharness/driver \
+    -Iharness/check
 LAST_INCLUDES := -Iimpls/asm_x64 -Iimpls/boost -Iimpls/duff
 abi.asm_x86 := -m32 -msse2 -idirafter /usr/include/x86_64-linux-gnu
 abi.asm_arm64 := --target=aarch64-linux-gnu

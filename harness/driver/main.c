@@ -213,6 +213,16 @@ static int selfcheck(run *r) {
     return check_method(r) ? 0 : EXIT_ERROR;
 }
 
+/* The checker is a program of its own, since it needs libraries that the driver does not. */
+__attribute__((noreturn)) static void check(char **argv) {
+    const char *checker = format("%s/checker", own_build_folder());
+    execv(checker, argv);
+    if (errno != ENOENT)
+        die("cannot run %s: %s", checker, strerror(errno));
+    die("`check` is not built. It needs the packages libdw-dev, libzydis-dev (Zydis 4) and "
+        "libiberty-dev; then run `make checker`, or `make install` again");
+}
+
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
@@ -229,6 +239,8 @@ int main(int argc, char **argv) {
                     {"selfcheck", selfcheck, 0, SIZE_MAX, "build folders"}};
     occupy_standard_descriptors();
     const char *wanted = argc > 1 ? argv[1] : "";
+    if (same(wanted, "check"))
+        check(argv + 1);
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (!same(wanted, commands[i].name))
             continue;

@@ -9,6 +9,7 @@ const char usage[] =
     "usage: corobench bench [flags]             measure, probe, print the tables, write a run\n"
     "       corobench model [flags]             your own load on every strategy, and a verdict\n"
     "       corobench safety [flags]            the safety probes alone\n"
+    "       corobench check FILE...             find hazards in your own program; see its --help\n"
     "       corobench list                      backends, workloads and probes\n"
     "       corobench once BACKEND WORKLOAD/CASE [--count N]\n"
     "                                           one measurement, for hyperfine, perf and gdb\n"

@@ -27,6 +27,18 @@ baselines.fields = $(call field,first_table_only,$(COROBENCH_FIRST_TABLE_ONLY))$
     $(call find_any,$(WORKLOADS_AT),$(stem))))
 baselines.announced := the baselines
 
+# The program behind `corobench check`, if its libraries were found.
+include $(wildcard $(work)/checker.mk)
+parts += checker
+programs += checker
+checker.kind := checker
+checker.sources := $(call find,harness/check harness/check/*,*) \
+    $(addprefix harness/driver/util/,json.c list.c text.c)
+checker.flags := -Iharness/check -Iharness/driver -DHEADERS_CHECKSUM=$(checker_headers)
+checker.parts := checker
+checker.libs := $(checker_libs) -lm
+checker.announced := the checker
+
 include mk/build/rules.mk
 
 scripts := $(addprefix $(BUILD)/,$(wildcard scripts/*.py scripts/*/*.py))
@@ -35,13 +47,14 @@ $(scripts): $(BUILD)/%: % $$(if $$(filter $$*,$$(ours)),,FORCE)
 	@mk/folder.sh claim $@ && cp -f $< $@
 
 wants = $(filter $1,$(GOALS))
-backend_goals := $(filter-out driver baselines,$(GOALS))
+backend_goals := $(filter-out driver baselines checker,$(GOALS))
 chosen := $(if $(backend_goals),$(strip $(file <$(BUILD)/work/chosen)))
 buildable := $(foreach name,$(chosen),\
     $(if $(wildcard $(BUILD)/work/backends/$(name)/config.mk),$(name)))
 
 .PHONY: all $(buildable:%=backend/%)
 all: $(if $(call wants,driver),program/corobench $(scripts)) \
+        $(if $(call wants,checker),$(if $(checker_libs),program/checker)) \
         $(if $(call wants,baselines worker),program/baselines) $(buildable:%=backend/%)
 	@mk/build/finish.sh $(REQUIRE) $(chosen)
 

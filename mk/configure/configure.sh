@@ -35,6 +35,17 @@ configure_harness() {
 $(cat "$answer")"
     find_cxx20
     write_config "$WORK/harness" "$(toolchain_findings && assignments has_cxx20)"
+    case " $goals " in *" checker "*) configure_checker ;; esac
+}
+
+# In a file of its own, so that goals which do not ask for it neither try nor change anything.
+configure_checker() {
+    compile_inputs='' link_inputs='' checker_libs='-ldw -lelf -lZydis -liberty'
+    links c -w 'elfutils/libdw.h Zydis/Zydis.h libiberty/demangle.h' ZydisDecoderDecodeOperands \
+        "$checker_libs" || checker_libs=
+    update "$WORK/harness/checker.mk" "$(assignments checker_libs)
+checker_headers := $(echo "$compile_inputs" | tr -cd 0-9)
+checker.checksum := $link_inputs"
 }
 
 choose_backends() {
@@ -60,7 +71,7 @@ forget_backends_that_are_gone() {
 
 [ -z "$EXTRA" ] || [ -d "$EXTRA" ] || die "EXTRA=$EXTRA is not a folder"
 backends='' chosen=''
-case $goals in driver | baselines) ;; *)
+case $goals in driver | baselines | 'driver checker') ;; *)
     backends=$(list_backends)
     choose_backends
     ;;

@@ -80,6 +80,8 @@ def _times(old: Run, new: Run) -> list[str]:
         change = times(now.ns.value / was.ns.value)
         if was.unit != now.unit:
             change, remark = "", f"per {was.unit or 'unit'}, then per {now.unit or 'unit'}"
+        elif old.rate and old.workloads[now.workload].note != new.workloads[now.workload].note:
+            remark = "another load"
         elif not (was.ns.interval and now.ns.interval):
             remark = "no interval"
         elif now.ns.span[0] > was.ns.span[1]:

@@ -23,6 +23,12 @@ class Compare(Case):
         self.assertIn("700,000 turns a second in the old, and 350,000 in the new", text)
         self.assertNotIn("Waits", self.compare(made_up.small(), made_up.model()))
 
+    def test_a_lighter_load_is_not_called_faster(self):
+        lighter = made_up.model()
+        lighter["workloads"][0]["note"] = "fewer tasks"
+        lighter["cells"][0].update(ns=1, ci95=[1, 1])
+        self.assertRegex(self.compare(made_up.model(), lighter), r"asm_x64 .* another load\n")
+
     def test_the_set_up_shows_both_sides(self):
         new = made_up.small()
         new["machine"].update(compiler="clang 19", smt="off")

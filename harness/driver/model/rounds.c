@@ -3,6 +3,7 @@
 #include "measure/measure.h"
 #include "measure/worker_calls.h"
 #include "model.h"
+#include "util/progress.h"
 
 #include <math.h>
 
@@ -56,8 +57,10 @@ void inspect_load(run *r) {
 static double trial_of_current(const run *r) {
     cell *one = r->model->current;
     reading taken[3] = {0};
-    for (unsigned i = 0; i < 3; i++)
-        take_reading(&r->options, one, i + 1, &taken[i]);
+    progress_begin("finding the rate");
+    for (unsigned i = 0; i < 3 && take_reading(&r->options, one, i + 1, &taken[i]); i++)
+        progress_show(one->strategy->name, i + 1, 3);
+    progress_end();
     require_current(r);
     double a = taken[0].ns, b = taken[1].ns, c = taken[2].ns;
     return 1e9 * (double)one->count / fmax(fmax(fmin(a, b), fmin(fmax(a, b), c)), 1);

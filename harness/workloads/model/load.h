@@ -71,6 +71,8 @@ void model_fill(const model_task *t, void *live);
 void *model_on_heap(size_t bytes);
 /* What a task does each time that it wakes. Every strategy calls this one copy. */
 void model_turn(model_task *t, void *live);
+/* The same, for a task that kept nothing while it waited, and so writes its frames anew. */
+void model_turn_afresh(model_task *t, void *frames);
 /* Since the start of the phase. */
 int64_t model_now(void);
 /* How many steps of work take that long here. */

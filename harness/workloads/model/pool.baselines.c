@@ -11,8 +11,7 @@ static void start(model_task *t) {
 }
 
 CORO_INLINE void call(model_task *t) {
-    model_fill(t, shared_frames);
-    model_turn(t, shared_frames);
+    model_turn_afresh(t, shared_frames);
 }
 
 CORO_INLINE void prefetch_nothing(void *handle) {

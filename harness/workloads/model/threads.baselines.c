@@ -12,9 +12,13 @@
 #include <semaphore.h>
 #include <string.h>
 
-/* At full load, so many for each CPU are awake or waking. Waking all would let each run all its
-   turns in a row, with no switch. */
-enum { READY_AT_FULL_LOAD = 16 };
+/* For each CPU: enough to keep it busy, but few of its tasks. A thread whose next turn is ready
+   takes it with no switch. */
+static size_t ready_at_full_load(void) {
+    enum { FEWEST = 2, MOST = 16, ONE_IN = 8 };
+    size_t share = model_load.task_count / model_load.threads / ONE_IN;
+    return share < FEWEST ? FEWEST : share > MOST ? MOST : share;
+}
 
 /* What the tasks of one queue share. */
 typedef struct {
@@ -114,7 +118,7 @@ static void serve(runner *r) {
     if (r->doing == PACED)
         pthread_join(spawn(poll_arrivals, r), NULL);
     else
-        wake_ready(r, READY_AT_FULL_LOAD);
+        wake_ready(r, ready_at_full_load());
     wait_for(&own_home->finished);
 }
 

@@ -42,17 +42,28 @@ void model_fill(const model_task *t, void *live) {
 }
 
 /* The clock is read at full load too, so that a turn costs the same in both phases. */
-void model_turn(model_task *t, void *live) {
+CORO_INLINE void take_turn(model_task *t, void *live, bool was_kept) {
     arrival *own = t->next_arrival;
     own->started = model_now();
     t->next_arrival = own->later;
     while (own == model_load.stalling && model_now() < own->started + model_load.stall_ns)
         continue;
     uint32_t value = t->value;
-    for (uint32_t i = 0, marks = marks_of(t); i < marks; i++)
-        value += (*mark_in(live, i))++;
+    for (uint32_t i = 0, marks = marks_of(t); i < marks; i++) {
+        uint32_t mark = was_kept ? *mark_in(live, i) : t->mark;
+        *mark_in(live, i) = mark + 1;
+        value += mark;
+    }
     t->mark++;
     t->value = work(value + 1, model_load.steps);
+}
+
+void model_turn(model_task *t, void *live) {
+    take_turn(t, live, true);
+}
+
+void model_turn_afresh(model_task *t, void *frames) {
+    take_turn(t, frames, false);
 }
 
 /* From the quickest of many tries, since an interruption only ever adds time. */

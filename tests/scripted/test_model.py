@@ -141,6 +141,15 @@ class Rate(Model):
         run = self.model(server(sample(",".join(3 * ["1000"] + 6 * ["500"]))))
         self.assertIn("at 35% of what old then sustained, not 70%", " ".join(run["warnings"]))
 
+    def test_a_tail_that_varies_widely_is_not_shown_as_steady(self):
+        build = server().backend("hop", sample(900))
+        self.assertNotIn("varied", " ".join(self.model(build).table("model")["notes"]))
+        # Each layout is a copy of the worker, so one of them can answer otherwise.
+        with open(build.folder / "backends/hop/worker.layouts/1", "a") as layout:
+            layout.write("echo p99-ns=90000\n")
+        self.assertIn("For 1 of 2 strategies the p99 wait varied",
+                      " ".join(self.model(build).table("model")["notes"]))
+
     def test_a_wrong_answer_or_a_missing_wait_fails_the_cell(self):
         run = self.model(server().backend("liar", sample(10, more="answer=1"))
                          .backend("mute", {LOAD: "10"}), status=2)

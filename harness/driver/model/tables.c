@@ -33,12 +33,30 @@ static void add_figures(const run *r, table *t, const cell *one) {
         table_add(t, one->waits->keeps_up ? figure(one->waits->ns[p].median) : "behind");
 }
 
+/* One interruption of a millisecond decides a sample's tail, whoever was running. */
+static void explain_unsteady_tails(const model *m, table *t) {
+    enum { FOLD = 3 };
+    size_t shown = 0, unsteady = 0;
+    LIST_FOR_EACH (one, m->of->cells)
+        if (one->status == STATUS_OK && one->waits->keeps_up) {
+            shown++;
+            unsteady += one->waits->ns[P99].high > FOLD * one->waits->ns[P99].low;
+        }
+    if (unsteady)
+        LIST_ADD(
+            t->notes,
+            format("For %zu of %zu strategies the p99 wait varied over %d-fold between rounds, "
+                   "as it does on a busy machine. Check the intervals before ranking by it.",
+                   unsteady, shown, FOLD));
+}
+
 static void explain_figures(const run *r, table *t) {
     const model *m = r->model;
     LIST_ADD(t->notes,
              format("Times are in ns. Turns a second and CPU are at full load. A wait runs from "
                     "ready to running, with %s turns arriving a second: %g%% of what %s sustained.",
                     figure(m->rate), m->load.percent, r->against->name));
+    explain_unsteady_tails(m, t);
     words behind = {0}, stackless = {0};
     LIST_FOR_EACH (one, m->of->cells) {
         if (one->status == STATUS_OK && !one->waits->keeps_up)
@@ -48,7 +66,7 @@ static void explain_figures(const run *r, table *t) {
     }
     if (behind.count)
         LIST_ADD(t->notes, format("behind: %s cannot keep up with that rate, so the waits grow for "
-                                  "as long as it lasts.",
+                                  "as long as it lasts. Try a lower --load.",
                                   join_in_prose(behind)));
     if (stackless.count && m->load.most_live > 0)
         LIST_ADD(t->notes, format("With no stack, %s must keep the same live bytes on the heap. A "

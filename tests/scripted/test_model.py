@@ -187,6 +187,9 @@ class Entrants(Model):
 
     def test_without_the_usual_one_the_first_named_is_current(self):
         self.assertEqual(self.model(self.field(), "--backends=lone,fixed")["against"], "lone")
+        run = self.model(Build({LOAD: {}}).backend("hop", sample(9)).baseline("raw", sample(9)))
+        self.assertIn("hop is taken to be what you use now; --against names another.",
+                      run.table("model")["notes"])
 
     def test_the_verdict_names_the_limit_that_keeps_threads_out(self):
         build = self.field(sample(1, more="status=skipped reason=pid_max"))

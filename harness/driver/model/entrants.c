@@ -30,7 +30,7 @@ static const char *why_unfit(const model *m, const strategy *b) {
     return lacks.count ? lacks.items[0] : NULL;
 }
 
-/* Where the usual one is not in the run, the first that the user named stands in. */
+/* Where the usual one is not in the run, the first backend named, or built, stands in. */
 static cell *assumed_current(const run *r) {
     cell_list order = {0};
     LIST_FOR_EACH (one, r->model->of->cells)
@@ -38,9 +38,9 @@ static cell *assumed_current(const run *r) {
             LIST_ADD(order, one);
     LIST_FOR_EACH (name, r->options.backends)
         LIST_ADD(order, find_cell(r->model->of, name));
-    LIST_FOR_EACH (one, r->model->of->cells)
-        if (kind_of(one->strategy) != KIND_CEILING)
-            LIST_ADD(order, one);
+    LIST_FOR_EACH (s, r->strategies)
+        if (kind_of(s) != KIND_CEILING)
+            LIST_ADD(order, find_cell(r->model->of, s->name));
     LIST_FOR_EACH (one, order)
         if (one && one->status == STATUS_OK)
             return one;

@@ -56,6 +56,9 @@ static void explain_figures(const run *r, table *t) {
              format("Times are in ns. Turns a second and CPU are at full load. A wait runs from "
                     "ready to running, with %s turns arriving a second: %g%% of what %s sustained.",
                     figure(m->rate), m->load.percent, r->against->name));
+    if (!r->options.against)
+        LIST_ADD(t->notes, format("%s is taken to be what you use now; --against names another.",
+                                  r->against->name));
     explain_unsteady_tails(m, t);
     words behind = {0}, stackless = {0};
     LIST_FOR_EACH (one, m->of->cells) {

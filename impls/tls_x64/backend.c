@@ -50,10 +50,11 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
         return error;
     char *top = lender->stack.low + lender->stack.size;
     ((void **)(void *)top)[-1] = NULL;
-    *context = (coro_context){
-        .thread_pointer = lender->thread_pointer, .stack = lender->stack, .lender = lender};
-    if (coro_is_measuring_stacks())
-        context->stack_used = coro_depth_start(lender->stack);
+    context->thread_pointer = lender->thread_pointer;
+    context->stack = lender->stack;
+    context->lender = lender;
+    context->left_no_trace = false;
+    context->stack_used = coro_is_measuring_stacks() ? coro_depth_start(lender->stack) : 0;
     coro_tls_start_at(context, top, first_frame);
     lender->context = context;
     coro_tls_change_carrier(context);

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <gnu/lib-names.h>
+#include <limits.h>
 #include <link.h>
 #include <sys/auxv.h>
 
@@ -38,6 +39,7 @@ static const char *look(coro_glibc *found) {
     const uint32_t *descriptor_size = dlsym(libc, "_thread_db_sizeof_pthread");
     const field *tid = dlsym(libc, "_thread_db_pthread_tid");
     const field *last = dlsym(libc, "_thread_db_pthread_report_events");
+    const field *cancelling = dlsym(libc, "_thread_db_pthread_cancelhandling");
     const field *keys = dlsym(libc, "_thread_db_pthread_specific");
     const field *dtv = dlsym(libc, "_thread_db_pthread_dtvp");
     void (*static_size)(size_t * size, size_t * alignment) = dlsym(libc, "_dl_get_tls_static_info");
@@ -45,16 +47,20 @@ static const char *look(coro_glibc *found) {
     found->malloc = dlsym(libc, "malloc");
     found->free = dlsym(libc, "free");
     dl_iterate_phdr(find_errnos_module, &found->own_tls);
-    if (!descriptor_size || !tid || !last || !keys || !dtv || !static_size ||
-        !found->live_threads || !found->own_tls.size || keys->at < tid->at || keys->at > last->at)
+    if (!descriptor_size || !tid || !cancelling || !last || !keys || !dtv || !static_size ||
+        !found->live_threads || !found->own_tls.size || cancelling->at < tid->at ||
+        last->at != keys->at + keys->bits / CHAR_BIT + sizeof(bool))
         return "this glibc does not describe its threads as 2.35 and 2.36 do";
 
     size_t size, alignment;
     static_size(&size, &alignment);
     size -= *descriptor_size;
     found->static_tls = (coro_span){-(ptrdiff_t)size, size};
-    /* Robust mutexes that are held, cleanup handlers, cancellation and keys lie between these. */
-    found->descriptor = (coro_span){tid->at, last->at - tid->at};
+    /* The list of robust mutexes that it holds, and its cleanup handlers, lie between these. */
+    found->descriptor =
+        (coro_span){tid->at, cancelling->at + cancelling->bits / CHAR_BIT - tid->at};
+    /* The byte after the table of keys says that one has been set. */
+    found->after_keys_at = last->at;
     found->dtv_at = dtv->at;
     found->errno_at = span_of(&errno, 0).at;
     return NULL;

@@ -65,7 +65,7 @@ typedef struct {
     const char *obstacle;
     coro_span static_tls, own_tls; /* every module's thread-locals, and glibc's among them */
     coro_span descriptor;
-    ptrdiff_t dtv_at, errno_at;
+    ptrdiff_t after_keys_at, dtv_at, errno_at;
     unsigned *live_threads;
     void *(*malloc)(size_t);
     void (*free)(void *);
@@ -124,6 +124,7 @@ static inline void coro_tls_start_at(coro_context *context, char *top,
                                      void (*function)(coro_context *)) {
     context->words[CORO_IP] = (void *)(uintptr_t)function;
     context->words[CORO_SP] = (void **)(void *)top - 1;
+    context->words[CORO_BP] = NULL;
 }
 
 /* Returns minus an errno value, and leaves errno, which may be a running coroutine's, alone. */

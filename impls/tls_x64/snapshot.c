@@ -8,16 +8,21 @@
 #include <resolv.h>
 #include <string.h>
 
-enum { STATIC_TLS, DESCRIPTOR, DTV_POINTER, RESOLVER, DTV, PARTS };
+typedef uint64_t chunk __attribute__((vector_size(32), aligned(1), may_alias));
+
+enum { THREAD_LOCALS, DESCRIPTOR, KEYS_USED, RESOLVER, DTV, PARTS };
 enum { DTV_ENTRY = 2 * sizeof(void *), MOST_WORDS = 64 };
 
+typedef struct {
+    const chunk *live;
+    size_t count;
+} part;
+
 typedef struct coro_snapshot {
-    struct {
-        const char *live;
-        size_t size;
-    } parts[PARTS];
-    int *error;
-    _Alignas(CORO_CACHE_LINE) char saved[];
+    part spare; /* room for the thread-locals of libraries yet to be loaded: all zeros */
+    part parts[PARTS];
+    const char *dtv, *const *dtv_now; /* the vector of the thread-locals that dlopen brings */
+    _Alignas(sizeof(chunk)) chunk saved[];
 } snapshot;
 
 static uint64_t mallocs_words; /* a bit for each word of glibc's thread-locals */
@@ -48,8 +53,21 @@ enum { REUSES = false };
 enum { REUSES = true };
 #endif
 
-static size_t in_whole_lines(size_t size) {
-    return (size + CORO_CACHE_LINE - 1) & -(size_t)CORO_CACHE_LINE;
+static int *errno_of(const coro_lender *lender) {
+    return (int *)(lender->thread_pointer + coro_know_glibc()->errno_at);
+}
+
+static part part_from(const char *start, size_t least_size) {
+    return (part){(const chunk *)start, (least_size + sizeof(chunk) - 1) / sizeof(chunk)};
+}
+
+static part part_until(const char *end, size_t most_size) {
+    size_t count = most_size / sizeof(chunk);
+    return (part){(const chunk *)end - count, count};
+}
+
+static const char *lower(const void *a, const void *b) {
+    return (uintptr_t)a < (uintptr_t)b ? a : b;
 }
 
 bool coro_snapshot_take(coro_lender *lender) {
@@ -57,45 +75,73 @@ bool coro_snapshot_take(coro_lender *lender) {
         return true;
     const coro_glibc *glibc = coro_know_glibc();
     char *base = lender->thread_pointer;
-    /* The vector of thread-locals that dlopen brought has its length in the entry before it. */
-    const char *dtv = *(char **)(base + glibc->dtv_at) - DTV_ENTRY;
-    snapshot head = {.parts = {[STATIC_TLS] = {base + glibc->static_tls.at, glibc->static_tls.size},
-                               [DESCRIPTOR] = {base + glibc->descriptor.at, glibc->descriptor.size},
-                               [DTV_POINTER] = {base + glibc->dtv_at, sizeof(void *)},
-                               [RESOLVER] = {base + __atomic_load_n(&resolver_at, __ATOMIC_RELAXED),
-                                             offsetof(struct __res_state, nsaddr_list)},
-                               [DTV] = {dtv, (*(const size_t *)dtv + 2) * DTV_ENTRY}},
-                     .error = (int *)(base + glibc->errno_at)};
+    *errno_of(lender) = 0;
+    const char *first = base + glibc->static_tls.at, *in_use = first;
+    const char *excused =
+        lower(lower(coro_counterpart(base, coro_here()), base + glibc->own_tls.at),
+              coro_counterpart(base, &coro_identity_here));
+    while (in_use < excused && !*in_use)
+        in_use++;
+    in_use -= (size_t)(in_use - first) % sizeof(chunk);
+    /* The vector's length is in the entry before it, and does not count its first entry. */
+    const char *const *dtv_now = (void *)(base + glibc->dtv_at), *dtv = *dtv_now;
+    size_t dtv_size = (*(const size_t *)(dtv - DTV_ENTRY) + 1) * DTV_ENTRY;
+    snapshot head = {
+        .spare = part_from(first, (size_t)(in_use - first)),
+        .parts = {[THREAD_LOCALS] = part_from(in_use, (size_t)(base - in_use)),
+                  [DESCRIPTOR] = part_from(base + glibc->descriptor.at, glibc->descriptor.size),
+                  [KEYS_USED] = part_until(base + glibc->after_keys_at, sizeof(chunk)),
+                  [RESOLVER] = part_from(base + __atomic_load_n(&resolver_at, __ATOMIC_RELAXED),
+                                         offsetof(struct __res_state, nsaddr_list)),
+                  [DTV] = part_until(dtv + dtv_size, dtv_size + DTV_ENTRY)},
+        .dtv = dtv,
+        .dtv_now = dtv_now};
     size_t size = sizeof head;
     for (int i = 0; i < PARTS; i++)
-        size += in_whole_lines(head.parts[i].size);
-    if (!(lender->snapshot = aligned_alloc(CORO_CACHE_LINE, size)))
+        size += head.parts[i].count * sizeof(chunk);
+    if (!(lender->snapshot = aligned_alloc(_Alignof(snapshot), size)))
         return false;
     *lender->snapshot = head;
-    *head.error = 0;
-    char *saved = lender->snapshot->saved;
-    for (int i = 0; i < PARTS; saved += in_whole_lines(head.parts[i++].size))
-        memcpy(saved, head.parts[i].live, head.parts[i].size);
+    chunk *saved = lender->snapshot->saved;
+    for (int i = 0; i < PARTS; saved += head.parts[i++].count)
+        memcpy(saved, head.parts[i].live, head.parts[i].count * sizeof(chunk));
     return true;
 }
 
-/* In order, since the vector may have been freed if the pointer to it has changed. */
+/* This is a large part of what a short coroutine costs. memcmp would take three times as long. */
+CORO_INLINE bool compare(const snapshot *s) {
+    chunk changes = {0}, more = {0};
+    const chunk *live = s->spare.live, *end = live + s->spare.count, *saved = s->saved;
+    for (; end - live >= 8; live += 8) {
+        changes |= (live[0] | live[1]) | (live[2] | live[3]);
+        more |= (live[4] | live[5]) | (live[6] | live[7]);
+    }
+    for (; live < end; live++)
+        more |= *live;
+#pragma GCC unroll 8
+    for (int i = 0; i < PARTS; i++)
+        for (live = s->parts[i].live, end = live + s->parts[i].count; live < end;)
+            changes |= *live++ ^ *saved++;
+    changes |= more;
+    return changes[0] | changes[1] | changes[2] | changes[3];
+}
+
+__attribute__((target("avx2"))) static bool compare_with_avx2(const snapshot *s) {
+    return compare(s);
+}
+
 static inline bool differs(const snapshot *s) {
-    const char *saved = s->saved;
-    for (int i = 0; i < PARTS; saved += in_whole_lines(s->parts[i++].size))
-        if (memcmp(saved, s->parts[i].live, s->parts[i].size) != 0)
-            return true;
-    return false;
+    return __builtin_cpu_supports("avx2") ? compare_with_avx2(s) : compare(s);
 }
 
 static void excuse(snapshot *s, const char *live, size_t size) {
-    memcpy(s->saved + (live - s->parts[STATIC_TLS].live), live, size);
+    memcpy((char *)s->saved + (live - (const char *)s->parts[THREAD_LOCALS].live), live, size);
 }
 
 __attribute__((noinline)) static bool differs_without_excuse(coro_lender *lender) {
     snapshot *s = lender->snapshot;
     char *base = lender->thread_pointer, *words = base + coro_know_glibc()->own_tls.at;
-    *s->error = 0;
+    *errno_of(lender) = 0;
     excuse(s, coro_counterpart(base, coro_here()), sizeof(coro_thread));
     excuse(s, coro_counterpart(base, &coro_identity_here), sizeof(coro_identity));
     for (uint64_t left = __atomic_load_n(&mallocs_words, __ATOMIC_RELAXED); left; left &= left - 1)
@@ -104,6 +150,8 @@ __attribute__((noinline)) static bool differs_without_excuse(coro_lender *lender
 }
 
 bool coro_snapshot_differs(coro_lender *lender) {
-    return !REUSES || lender->spoiled ||
-           (CORO_UNLIKELY(differs(lender->snapshot)) && differs_without_excuse(lender));
+    /* A vector that has been replaced has been freed, and must not be read. */
+    if (!REUSES || lender->spoiled || *lender->snapshot->dtv_now != lender->snapshot->dtv)
+        return true;
+    return CORO_UNLIKELY(differs(lender->snapshot)) && differs_without_excuse(lender);
 }

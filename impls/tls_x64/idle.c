@@ -26,20 +26,17 @@ static void retire_all(coro_lender_list list) {
         coro_lender_retire(pop(&list));
 }
 
-/* All but the top page or two. A stack grows only by a fault, so without one there is no need. */
-static void empty_stack(coro_lender *lender, size_t faulted) {
+/* All but the top page or two. */
+static void empty_stack(coro_bounds stack) {
     size_t page = coro_page_size();
-    if (lender->faulted != faulted)
-        coro_syscall(SYS_madvise, (long)lender->stack.low,
-                     (long)((lender->stack.size - page / 2) & -page), MADV_DONTNEED, 0);
-    lender->faulted = faulted;
+    coro_syscall(SYS_madvise, (long)stack.low, (long)((stack.size - page / 2) & -page),
+                 MADV_DONTNEED, 0);
 }
 
 static void share(coro_lender_list leaving) {
     coro_lending *lending = coro_lending_state();
-    size_t faulted = coro_pages_faulted();
     for (coro_lender *each = leaving.first; each; each = each->next_idle)
-        empty_stack(each, faulted);
+        empty_stack(each->stack);
     coro_lock();
     for (; leaving.first && lending->idle_count < MOST_SHARED; lending->idle_count++) {
         coro_lender *lender = pop(&leaving);

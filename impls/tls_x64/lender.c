@@ -14,6 +14,14 @@
 enum { WAIT_PRIVATE = 128, WAKE_PRIVATE = 129, SIGNAL_SET_SIZE = 8 };
 enum { RED_ZONE = 128, STAGGERS = 24 };
 
+/* A lender is detached, or a program could join its coroutine's pthread_self(), and hang. But only
+   a join tells ThreadSanitizer that the destructors have run. */
+#ifdef CORO_THREAD_SANITIZED
+enum { IS_JOINED = true };
+#else
+enum { IS_JOINED = false };
+#endif
+
 /* With a thread pointer, to set ids; without, to end. */
 typedef struct coro_errand {
     char *thread_pointer;
@@ -109,7 +117,8 @@ static void count_as_live(int change) {
 static void *lend(void *arg) {
     coro_lender *lender = arg;
     const uint64_t every_signal = UINT64_MAX;
-    pthread_mutex_lock(&lender->alive);
+    if (!IS_JOINED)
+        pthread_mutex_lock(&lender->alive);
     pthread_once(&coro_lending_state()->set_ids_wrapped, coro_wrap_set_ids);
     coro_snapshot_prepare();
     give_up_rseq();
@@ -134,6 +143,7 @@ static void *lend(void *arg) {
     CORO_TLS_ACQUIRE(lender);
     count_as_live(+1);
     pthread_cleanup_pop(false);
+    coro_wipe_dead_frames(lender->stack.low); /* the C library reuses the stack */
 
     /* From here it is an ordinary thread, whose destructors may use coroutines of their own. */
     coro_identity_here = (coro_identity){0};
@@ -173,8 +183,8 @@ int coro_lender_start(unsigned size_class, coro_lender **started) {
         free(lender);
         return error;
     }
-    /* Or a program could join or detach its coroutine's pthread_self(), and hang. */
-    pthread_detach(thread);
+    if (!IS_JOINED)
+        pthread_detach(thread);
     await(&lender->is_parked);
     CORO_TLS_ACQUIRE(lender);
     list(lender);
@@ -190,6 +200,17 @@ int coro_lender_start(unsigned size_class, coro_lender **started) {
     return 0;
 }
 
+static void await_end(coro_lender *lender) {
+    if (IS_JOINED) {
+        pthread_join((pthread_t)lender->thread_pointer, NULL);
+    } else {
+        pthread_mutex_lock(&lender->alive);
+        pthread_mutex_consistent(&lender->alive);
+        pthread_mutex_unlock(&lender->alive);
+    }
+    pthread_mutex_destroy(&lender->alive);
+}
+
 void coro_lender_retire(coro_lender *lender) {
     unlist(lender);
     if (!lender->inherited) {
@@ -200,10 +221,7 @@ void coro_lender_retire(coro_lender *lender) {
         __atomic_store_n(&lender->errand, &order, __ATOMIC_RELAXED);
         CORO_TLS_RELEASE(lender);
         send(lender, &order);
-        pthread_mutex_lock(&lender->alive);
-        pthread_mutex_consistent(&lender->alive);
-        pthread_mutex_unlock(&lender->alive);
-        pthread_mutex_destroy(&lender->alive);
+        await_end(lender);
     }
     free(lender->snapshot);
     free(lender);

@@ -23,7 +23,6 @@ typedef struct coro_lender {
     unsigned size_class;
     bool spoiled;   /* in a way that the snapshot does not show */
     bool inherited; /* by a forked child, which has no such thread */
-    size_t faulted; /* by the process, when its stack was last emptied */
     struct coro_lender *next, **link;
     struct coro_errand *errand;
     int is_parked;

@@ -18,15 +18,39 @@ static coro_span span_of(const void *ours, size_t size) {
     return (coro_span){(ptrdiff_t)((uintptr_t)ours - (uintptr_t)coro_thread_pointer()), size};
 }
 
-static int find_errnos_module(struct dl_phdr_info *module, size_t size, void *found) {
+static int note_thread_locals(struct dl_phdr_info *module, size_t size, void *arg) {
     (void)size;
+    coro_glibc *found = arg;
     for (int i = 0; i < module->dlpi_phnum; i++) {
-        const ElfW(Phdr) *part = &module->dlpi_phdr[i];
-        if (part->p_type == PT_TLS &&
-            (uintptr_t)&errno - (uintptr_t)module->dlpi_tls_data < part->p_memsz)
-            *(coro_span *)found = span_of(module->dlpi_tls_data, part->p_memsz);
+        if (module->dlpi_phdr[i].p_type != PT_TLS)
+            continue;
+        coro_span block = span_of(module->dlpi_tls_data, module->dlpi_phdr[i].p_memsz);
+        if ((size_t)(found->errno_at - block.at) < block.size)
+            found->own_tls = block;
+        if (block.at >= found->static_tls.at && block.at < found->first_tls_at)
+            found->first_tls_at = block.at;
     }
     return 0;
+}
+
+/* The loader gives each module with thread-locals the first free slot of a table. Those that came
+   with the program are of its first generation. A slot that dlopen has used is never all zeros
+   again. */
+static const size_t *find_first_late_slot(void *libc) {
+    static const size_t unknown[2] = {1, 1};
+    char *const *loader = dlsym(libc, "__nptl_rtld_global");
+    const field *table = dlsym(libc, "_thread_db_rtld_global__dl_tls_dtv_slotinfo_list");
+    const field *slots = dlsym(libc, "_thread_db_dtv_slotinfo_list_slotinfo");
+    const field *generation = dlsym(libc, "_thread_db_dtv_slotinfo_gen");
+    const field *module = dlsym(libc, "_thread_db_dtv_slotinfo_map");
+    if (!loader || !table || !slots || !generation || !module ||
+        slots->bits != sizeof unknown * CHAR_BIT)
+        return unknown;
+    const char *slot = *(char **)(*loader + table->at) + slots->at;
+    do
+        slot += slots->bits / CHAR_BIT;
+    while (*(void **)(slot + module->at) && *(size_t *)(slot + generation->at) <= 1);
+    return (const size_t *)slot;
 }
 
 static const char *look(coro_glibc *found) {
@@ -46,9 +70,8 @@ static const char *look(coro_glibc *found) {
     found->live_threads = dlsym(libc, "__nptl_nthreads");
     found->malloc = dlsym(libc, "malloc");
     found->free = dlsym(libc, "free");
-    dl_iterate_phdr(find_errnos_module, &found->own_tls);
     if (!descriptor_size || !tid || !cancelling || !last || !keys || !dtv || !static_size ||
-        !found->live_threads || !found->own_tls.size || cancelling->at < tid->at ||
+        !found->live_threads || cancelling->at < tid->at ||
         last->at != keys->at + keys->bits / CHAR_BIT + sizeof(bool))
         return "this glibc does not describe its threads as 2.35 and 2.36 do";
 
@@ -63,6 +86,8 @@ static const char *look(coro_glibc *found) {
     found->after_keys_at = last->at;
     found->dtv_at = dtv->at;
     found->errno_at = span_of(&errno, 0).at;
+    dl_iterate_phdr(note_thread_locals, found);
+    found->late_slot = find_first_late_slot(libc);
     return NULL;
 }
 

@@ -65,6 +65,8 @@ typedef struct {
     coro_span static_tls, own_tls; /* every module's thread-locals, and glibc's among them */
     coro_span descriptor;
     ptrdiff_t after_keys_at, dtv_at, errno_at;
+    ptrdiff_t first_tls_at;  /* below it is room for the modules that dlopen brings */
+    const size_t *late_slot; /* two words, both 0 until dlopen has brought any thread-locals */
     unsigned *live_threads;
     void *(*malloc)(size_t);
     void (*free)(void *);

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct coro_snapshot {
     part spare; /* room for the thread-locals of libraries yet to be loaded: all zeros */
     part parts[PARTS];
+    const size_t *late_slot;
     const char *dtv, *const *dtv_now; /* the vector of the thread-locals that dlopen brings */
     _Alignas(sizeof(chunk)) chunk saved[];
 } snapshot;
@@ -77,10 +78,10 @@ bool coro_snapshot_take(coro_lender *lender) {
     char *base = lender->thread_pointer;
     *errno_of(lender) = 0;
     const char *first = base + glibc->static_tls.at, *in_use = first;
-    const char *excused =
-        lower(lower(coro_counterpart(base, coro_here()), base + glibc->own_tls.at),
+    const char *first_known =
+        lower(lower(coro_counterpart(base, coro_here()), base + glibc->first_tls_at),
               coro_counterpart(base, &coro_identity_here));
-    while (in_use < excused && !*in_use)
+    while (in_use < first_known && !*in_use)
         in_use++;
     in_use -= (size_t)(in_use - first) % sizeof(chunk);
     /* The vector's length is in the entry before it, and does not count its first entry. */
@@ -94,6 +95,7 @@ bool coro_snapshot_take(coro_lender *lender) {
                   [RESOLVER] = part_from(base + __atomic_load_n(&resolver_at, __ATOMIC_RELAXED),
                                          offsetof(struct __res_state, nsaddr_list)),
                   [DTV] = part_until(dtv + dtv_size, dtv_size + DTV_ENTRY)},
+        .late_slot = glibc->late_slot,
         .dtv = dtv,
         .dtv_now = dtv_now};
     size_t size = sizeof head;
@@ -108,21 +110,22 @@ bool coro_snapshot_take(coro_lender *lender) {
     return true;
 }
 
-/* This is a large part of what a short coroutine costs. memcmp would take three times as long. */
+/* This is a large part of what a short coroutine costs, and memcmp would make it much larger. */
 CORO_INLINE bool compare(const snapshot *s) {
-    chunk changes = {0}, more = {0};
-    const chunk *live = s->spare.live, *end = live + s->spare.count, *saved = s->saved;
-    for (; end - live >= 8; live += 8) {
-        changes |= (live[0] | live[1]) | (live[2] | live[3]);
-        more |= (live[4] | live[5]) | (live[6] | live[7]);
-    }
-    for (; live < end; live++)
-        more |= *live;
+    chunk changes = {0};
+    const chunk *saved = s->saved;
+    bool has_late_tls = __atomic_load_n(&s->late_slot[0], __ATOMIC_ACQUIRE) ||
+                        __atomic_load_n(&s->late_slot[1], __ATOMIC_RELAXED);
+    size_t spare = has_late_tls ? s->spare.count : 0;
 #pragma GCC unroll 8
     for (int i = 0; i < PARTS; i++)
-        for (live = s->parts[i].live, end = live + s->parts[i].count; live < end;)
-            changes |= *live++ ^ *saved++;
-    changes |= more;
+        for (size_t at = 0; at < s->parts[i].count && (i != DTV || has_late_tls); at++)
+            changes |= s->parts[i].live[at] ^ *saved++;
+    const chunk *live = s->spare.live;
+    for (; spare >= 4; spare -= 4, live += 4)
+        changes |= (live[0] | live[1]) | (live[2] | live[3]);
+    while (spare)
+        changes |= live[--spare];
     return changes[0] | changes[1] | changes[2] | changes[3];
 }
 

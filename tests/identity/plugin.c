@@ -1,5 +1,6 @@
-static __thread int counter = 7;
+/* Zero at the start, so that loading it changes nothing in any thread. */
+static __thread int counter;
 
 int count(void) {
-    return counter++;
+    return 7 + counter++;
 }

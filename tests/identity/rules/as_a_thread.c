@@ -113,6 +113,10 @@ RULE(plugins, 0, "so too for thread-locals that dlopen brings later, dynamic or 
     try_plugin("STATIC_PLUGIN");
 }
 
+RULE(static_plugin_first, 0, "whichever kind comes first") {
+    try_plugin("STATIC_PLUGIN");
+}
+
 static pthread_key_t key;
 static pthread_t owner;
 

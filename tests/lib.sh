@@ -11,6 +11,13 @@ unset INPUT WORKERS THRESHOLD PRINT_ALL TASKS STACK WORK THREADS MIGRATE LOAD
 # shellcheck disable=SC2034
 CHOSEN_BACKENDS=${BACKENDS:-$(sed -n 's/^backend=//p' "$BUILD/programs.manifest")}
 unset BACKENDS
+# A backend may build and yet be unable to run, for want of a CPU feature.
+for chosen in $CHOSEN_BACKENDS; do
+    obstacle=$("$BUILD/backends/$chosen/worker" describe 2>/dev/null | sed -n 's/^unavailable=//p')
+    [ -n "$obstacle" ] || continue
+    echo "skip - $chosen: $obstacle (on this machine)"
+    CHOSEN_BACKENDS=$(xargs -n1 <<<"$CHOSEN_BACKENDS" | grep -vxF "$chosen")
+done
 
 SKIP_STATUS=77
 

@@ -153,6 +153,8 @@ static const rule *find(const char *name) {
 }
 
 int main(int argc, char **argv) {
+    if (coro_context_obstacle())
+        coro_fatal(coro_context_obstacle());
     size_t count = (size_t)(__stop_rules - __start_rules);
     qsort(__start_rules, count, sizeof(const rule *), in_source_order);
     signal(SIGCHLD, SIG_DFL);

@@ -6,6 +6,7 @@
 #include <locale.h>
 #include <resolv.h>
 #include <semaphore.h>
+#include <setjmp.h>
 
 static __thread intptr_t initialised = 5, zeroed;
 
@@ -86,6 +87,21 @@ RULE(kept_across_moves, 0, "its thread-locals go with it, and no resumer's chang
     for (int i = 0; i < 4; i++)
         EXPECT_EQUAL(perform_elsewhere(c, add_to_thread_locals), 50 + 11 * i);
     EXPECT_EQUAL(add_to_thread_locals(NULL), 50);
+    coro_free(c);
+}
+
+static void *jump_back(coro *self, void *arg) {
+    jmp_buf before_the_move;
+    if (setjmp(before_the_move))
+        return arg;
+    coro_yield(self, NULL);
+    longjmp(before_the_move, 1);
+}
+
+RULE(guard_words, 0, "longjmp's pointer guard and the stack's canary are good after a move") {
+    coro *c = make_with(jump_back, VALUE(3), &migrating);
+    on_another_thread(resume_it, c);
+    EXPECT_RETURN(c, 0, 3);
     coro_free(c);
 }
 

@@ -47,6 +47,9 @@ shell:
 tidy/%:
 	@$(call tidy,$*,-I$(dir $*) -I$(dir $*)library)
 
+tidy/impls/tls_x64/floor/%:
+	@$(call tidy,$(@:tidy/%=%),-Iimpls/tls_x64)
+
 tidy/harness/worker/wrapped/%:
 	@$(call tidy,$(@:tidy/%=%),-Iimpls/ucontext)
 

@@ -31,7 +31,7 @@ static void *wait_for_signal(coro *self, void *is_the_target) {
 }
 
 static void signal_during_a_resume(bool to_coroutine) {
-    PROBE_SET_UP(signal(SIGUSR1, on_signal) != SIG_ERR);
+    PROBE_SET_UP(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, NULL) == 0);
     target = pthread_self();
     coro_resume(probe_new(wait_for_signal, to_coroutine ? &target : NULL), NULL);
 }

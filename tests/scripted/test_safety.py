@@ -96,13 +96,14 @@ class Situations(Case):
                              "all tried, except posix")
         self.assertEqual(row(crowd(verdicts={"old-b": "skipped"}), "data goes stale"),
                          "all tried, except posix")
-        owed = self.summary(crowd(declares={"throw": dict(owed_to_layer="the catcher")}))["notes"][0]
-        self.assertRegex(owed, r"\(all tried, except posix, slow\)")
+        owed = self.summary(crowd(declares={"throw": dict(owed_to_layer="the catcher")}))
+        self.assertRegex(owed["notes"][0], r"\(all tried, except posix, slow\)")
 
     def test_refusing_what_a_program_may_do_is_listed(self):
         probes = [dict(probe="split", checks="forks", symptom="no child", stop_is_a_limit="yes"),
                   dict(probe="twice", checks="all", symptom="misuse goes on")]
-        build = field(probes).backend("picky", {}, verdicts={"split": "refused", "twice": "refused"})
+        refusing = {"split": "refused", "twice": "refused"}
+        build = field(probes).backend("picky", {}, verdicts=refusing)
         run = self.results(build, command="safety")
         self.assertEqual(run.table("safety-situations")["rows"][0][1:],
                          ["no child", "posix, slow, picky"])

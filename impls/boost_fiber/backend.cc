@@ -36,6 +36,23 @@ static void enter(fiber *running, coro_context *context, coro_fiber_visit *visit
     switch_to(running, fiber_of(context));
 }
 
+/* Made after the thread's scheduler, and so destroyed before it. */
+struct coro_fiber_exit_watch {
+    ~coro_fiber_exit_watch() {
+        if (!fiber::active()->is_context(boost::fibers::type::main_context))
+            coro_fatal("exit inside a coroutine, for which Boost.Fiber would wait for ever");
+    }
+};
+
+int coro_context_thread_start(void) {
+    if (fiber::active()) {
+        static thread_local coro_fiber_exit_watch watch;
+    }
+    return 0;
+}
+
+void coro_context_thread_end(void) {}
+
 int coro_context_make(coro_context *context, coro_bounds stack) {
     auto entry = [context]() noexcept {
         detach_leaver(context->visit);
@@ -52,6 +69,9 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
 
 void coro_context_resume(coro_context *context) {
     coro_fiber_visit visit{fiber::active(), nullptr};
+    if (CORO_UNLIKELY(!visit.resumer))
+        coro_fatal("this thread is ending, and Boost.Fiber's scheduler has gone; resume or free "
+                   "coroutines before that");
     enter(visit.resumer, context, &visit);
     detach_leaver(&visit);
 }

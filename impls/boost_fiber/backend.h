@@ -3,6 +3,7 @@
 #define CORO_BACKEND_POOLED_STACK
 #define CORO_BACKEND_MUST_FINISH
 #define CORO_BACKEND_TRANSFERS
+#define CORO_BACKEND_THREAD_SETUP
 #ifdef __x86_64__ /* on arm64 it leaves FPCR alone */
 #define CORO_BACKEND_SAVES_FP_MODE
 #endif

@@ -96,8 +96,18 @@ APART void right_carried(void) {
     pthread_mutex_unlock(&mutex);
     *error = 0;
 }
+
+/* Only main calls it, but on another stack. */
+APART void wrong_started(void) {
+    pthread_mutex_lock(&mutex);
+    swapcontext(&ours, &theirs);
+    pthread_mutex_unlock(&mutex);
+}
 #endif
 
 int main(void) {
+#ifdef SWITCHES
+    __asm__ volatile("mov %0, %%rsp\n call wrong_started" : : "r"(sink));
+#endif
     return 0;
 }

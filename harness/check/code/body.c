@@ -92,10 +92,11 @@ bool read_body(body *to, function *f) {
         const function *part;
     }) parts;
     uint64_t size = parts.count = to->code.count = to->targets.count = 0;
-    for (const function *part = f; part; part = part->next_part) {
+    const function *part = f;
+    do {
         VECTOR_ADD(parts, part->range.start, part);
         size += part->range.size;
-    }
+    } while ((part = part->next_part));
     if (size > LARGEST_FUNCTION)
         return refuse(f, "%s has over 4 MiB of code, which is too much to follow");
     VECTOR_SORT(parts);

@@ -204,7 +204,7 @@ static void find_pointers(file *in) {
             function *f = is_code(&in->image, word) ? function_starting_at(in, word) : NULL;
             if (f && (s->kind == CONSTRUCTORS || is_thread_method(&in->image, s->start + at)))
                 f->is_thread_start = f->is_entered = true;
-            else if (f)
+            else if (f && !f->range.has_frame) /* a jump table may point to a cold part */
                 f->is_pointed_to = f->is_entered = true;
         }
     }
@@ -230,13 +230,13 @@ static void attach_cold_parts(file *in) {
             function *to = r->target;
             if (r->kind != JUMPS || !to || !to->range.size || to == f)
                 continue;
+            /* A cold part's first block may lie before the function makes its frame. */
+            bool seems_cold = r->is_to_middle && !to->is_entered && !to->is_exported && !to->name &&
+                              (f->is_entered || f->is_exported);
             if (is_cold(f) && !is_cold(to) && r->is_to_middle)
                 attach(f, to);
-            else if (!is_cold(f) && is_cold(to))
+            else if (!is_cold(f) && (is_cold(to) || seems_cold))
                 attach(to, f);
-            else if (r->is_to_middle && !to->is_entered && !to->is_exported && !to->name &&
-                     (f->is_entered || f->is_exported))
-                attach(to, f); /* its first block lies before the function makes its frame */
         }
     }
 }

@@ -128,6 +128,8 @@ static void recognise_stack_change(body *b, uint32_t load, frame_shape shape) {
     while (last - load < WINDOW && (code[last].operation < CALL || code[last].operation == BRANCH))
         last++;
     operation leaving = code[last].operation;
+    if (leaving == CALL && code[last].callee && !shape.has_alloca)
+        code[last].callee->is_pointed_to = true; /* it runs on another stack, as a body does */
     preamble p;
     if ((leaving != JUMP && leaving != JUMP_TO_POINTER && leaving != RETURN) ||
         !changes_stack(b, first, load, shape, &p))

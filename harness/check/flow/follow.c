@@ -82,7 +82,7 @@ static void order_blocks(follower *fl) {
 static void save(follower *fl, block *to, const state *s) {
     size_t had = to->saved ? state_size(to->saved) : 0, size = state_size(s);
     fl->state_bytes += size - had;
-    if (size > had)
+    if (!to->saved || size > had)
         to->saved = allocated(realloc(to->saved, size));
     memcpy(to->saved, s, size);
 }

@@ -16,8 +16,8 @@ enum { SUMMARY_HOLDS = 2 };
 typedef struct summary {
     value result; /* an outcome is that of the last hold */
     const late_use *late_uses[ARGUMENT_COUNT];
-    bool unlocks_to_wait; /* it waits only after unlocking `unlocked`, as for a condition */
     value unlocked;
+    bool unlocks_to_wait; /* it waits only after unlocking that, as for a condition */
     uint8_t hold_count;
     hold holds[SUMMARY_HOLDS]; /* what it unlocks, then what it returns with */
 } summary;

@@ -9,7 +9,7 @@
 
 static pthread_mutex_t mutex;
 static jmp_buf on_error, outer;
-static ucontext_t ours, theirs;
+ucontext_t ours, theirs;
 void (*volatile hidden)(void);
 void *volatile sink;
 
@@ -32,6 +32,7 @@ APART static void tries(int size) {
         char bytes[size + i];
         sink = bytes;
     }
+    sink = NULL;
     if (size > 9)
         longjmp(on_error, 1);
 }

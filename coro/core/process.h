@@ -39,6 +39,13 @@ typedef struct {
 
 extern coro_process_state coro_process __asm__(CORO_SHARED_SYMBOL(process));
 
+/* Whether this kernel thread is inside fork. A coroutine with thread-locals of its own shares the
+   flag of the thread whose enrolment it borrows. */
+static inline bool *coro_forking(void) {
+    coro_enrolment *own = coro_here()->enrolment;
+    return &(own && own->thread ? own->thread : coro_here())->forking;
+}
+
 /* It is held across fork. */
 void coro_lock(void);
 void coro_unlock(void);

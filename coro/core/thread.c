@@ -55,11 +55,11 @@ static void at_thread_exit(void *round) {
 /* The program's own fork handlers may run between these, and may make and free coroutines. */
 static void before_fork(void) {
     pthread_mutex_lock(&coro_process.lock);
-    coro_here()->forking = true;
+    *coro_forking() = true;
 }
 
 static void after_fork(void) {
-    coro_here()->forking = false;
+    *coro_forking() = false;
     pthread_mutex_unlock(&coro_process.lock);
 }
 
@@ -88,12 +88,12 @@ static void set_up_process(void) {
 
 void coro_lock(void) {
     pthread_once(&coro_process.set_up, set_up_process);
-    if (!coro_here()->forking)
+    if (!*coro_forking())
         pthread_mutex_lock(&coro_process.lock);
 }
 
 void coro_unlock(void) {
-    if (!coro_here()->forking)
+    if (!*coro_forking())
         pthread_mutex_unlock(&coro_process.lock);
 }
 

@@ -35,7 +35,9 @@ CORO_UNSANITIZED static void first_frame(coro_context *context) {
 #endif
 
 /* Idle lenders of other sizes may be what has used up the threads or the memory. */
-__attribute__((noinline)) static int start_lender(unsigned size_class, coro_lender **lender) {
+__attribute__((noinline)) static int replace_lender(unsigned size_class, coro_lender **lender) {
+    if (*lender)
+        coro_lender_retire(*lender);
     if (!coro_lender_start(size_class, lender))
         return 0;
     coro_context_trim();
@@ -44,8 +46,9 @@ __attribute__((noinline)) static int start_lender(unsigned size_class, coro_lend
 
 int coro_context_make(coro_context *context, coro_bounds stack) {
     unsigned size_class = coro_size_class(stack.size);
+    coro_notice_fork();
     coro_lender *lender = coro_idle_lender_take(size_class);
-    int error = lender ? 0 : start_lender(size_class, &lender);
+    int error = lender && !coro_lender_is_stale(lender) ? 0 : replace_lender(size_class, &lender);
     if (error)
         return error;
     char *top = lender->stack.low + lender->stack.size;
@@ -61,13 +64,11 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
     return 0;
 }
 
-static void retire(void *arg) {
+static void end_lender(void *arg) {
     coro_context *context = arg;
-    coro_lender *lender = context->lender;
     context->stack_used = coro_context_stack_used(context);
-    context->lender = NULL;
     context->stack = (coro_bounds){NULL, 0};
-    coro_lender_retire(lender);
+    coro_lender_end(context->lender);
 }
 
 /* As a cleanup, the thread ends as soon as the resumer is back, and before the program's cleanups.
@@ -75,15 +76,13 @@ static void retire(void *arg) {
 void coro_context_finish(coro_context *context) {
     context->left_no_trace = !coro_snapshot_differs(context->lender);
     if (CORO_UNLIKELY(!context->left_no_trace))
-        coro_defer(coro_of(context), retire, context);
+        coro_defer(coro_of(context), end_lender, context);
 }
 
 void coro_context_destroy(coro_context *context) {
     coro_lender *lender = context->lender;
-    if (!lender)
-        return;
     if (lender->inherited || (!context->left_no_trace && coro_snapshot_differs(lender))) {
-        retire(context);
+        coro_lender_retire(lender);
         return;
     }
     lender->context = NULL;
@@ -104,6 +103,10 @@ const coro *coro_context_running(size_t *stack_size) {
     return lender ? coro_of(lender->context) : NULL;
 }
 
+static coro_carrier this_thread_as_carrier(void) {
+    return (coro_carrier){.thread_pointer = coro_thread_pointer(), .tid = gettid()};
+}
+
 static void refuse_in_child(coro_context *context) {
     (void)context;
     coro_fatal("a forked child cannot switch to or from a coroutine that was made before the fork");
@@ -111,7 +114,7 @@ static void refuse_in_child(coro_context *context) {
 
 /* The child has one thread, and glibc will give the other threads' stacks to new ones. So a switch
    that would use one stays on a stack and an identity that are sure to be there, and stops. */
-static void in_child(void) {
+__attribute__((cold)) static void disown_lenders(void) {
     static _Alignas(16) char refusing_stack[16 << 10];
     coro_lending *lending = coro_lending_state();
     for (coro_lender *each = lending->all; each; each = each->next) {
@@ -124,18 +127,32 @@ static void in_child(void) {
     }
     memset(lending->idle, 0, sizeof lending->idle);
     lending->idle_count = 0;
-    coro_carrier *carrier = coro_identity_here.carrier;
-    if (coro_identity_here.lender) /* a coroutine forked, and its identity is now a real thread's */
-        coro_identity_here = (coro_identity){0};
-    else if (carrier)
-        *carrier = (coro_carrier){.thread_pointer = coro_thread_pointer(), .tid = gettid()};
+    lending->pid = getpid();
+    coro_identity_here.lender =
+        NULL; /* if a coroutine forked, its identity is a real thread's now */
+    if (coro_identity_here.carrier)
+        *coro_identity_here.carrier = this_thread_as_carrier();
+}
+
+/* Handlers that the program registered before ours run before it, and may use coroutines. */
+void coro_notice_fork(void) {
+    if (CORO_UNLIKELY(*coro_forking()) && getpid() != coro_lending_state()->pid) {
+        disown_lenders();
+        coro_lending_state()->noticed_fork_early = true;
+    }
+}
+
+static void in_child(void) {
+    if (!coro_lending_state()->noticed_fork_early)
+        disown_lenders();
+    coro_lending_state()->noticed_fork_early = false;
 }
 
 static bool start_lending(void) {
     coro_lock();
     bool is_first = !coro_process.backend;
-    if (is_first)
-        coro_process.backend = calloc(1, sizeof(coro_lending));
+    if (is_first && (coro_process.backend = calloc(1, sizeof(coro_lending))))
+        coro_lending_state()->pid = getpid();
     bool has_state = coro_process.backend;
     coro_unlock();
     return has_state && (!is_first || pthread_atfork(NULL, NULL, in_child) == 0);
@@ -144,11 +161,13 @@ static bool start_lending(void) {
 int coro_context_thread_start(void) {
     if (coro_context_obstacle())
         return ENOTSUP;
-    coro_carrier *carrier = start_lending() ? malloc(sizeof *carrier) : NULL;
-    if (!carrier)
-        return ENOMEM;
-    *carrier = (coro_carrier){.thread_pointer = coro_thread_pointer(), .tid = gettid()};
-    coro_identity_here.carrier = carrier;
+    if (!coro_identity_here.carrier) { /* a coroutine that forked has kept its carrier's */
+        coro_carrier *carrier = start_lending() ? malloc(sizeof *carrier) : NULL;
+        if (!carrier)
+            return ENOMEM;
+        *carrier = this_thread_as_carrier();
+        coro_identity_here.carrier = carrier;
+    }
     coro_identity_here.carrier_serial =
         __atomic_add_fetch(&coro_lending_state()->carriers_seen, 1, __ATOMIC_RELAXED);
     return 0;

@@ -38,8 +38,8 @@ struct coro_context {
     void *thread_pointer; /* like the words, that of the side that is not running */
     coro_bounds stack;
     uintptr_t serial, carrier_serial; /* what the lender's thread-locals were last given */
-    struct coro_lender *lender;       /* NULL once it has been retired */
-    size_t stack_used;                /* see stack/used.h */
+    struct coro_lender *lender;
+    size_t stack_used; /* see stack/used.h */
     bool left_no_trace;
 };
 

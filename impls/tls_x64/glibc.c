@@ -33,27 +33,41 @@ static int note_thread_locals(struct dl_phdr_info *module, size_t size, void *ar
     return 0;
 }
 
+/* Where the loader keeps the address of its table of modules with thread-locals. */
+static char *const *find_slot_table(void *libc) {
+    char *const *loader = dlsym(libc, "__nptl_rtld_global");
+    const field *table = dlsym(libc, "_thread_db_rtld_global__dl_tls_dtv_slotinfo_list");
+    return loader && table ? (char *const *)(*loader + table->at) : NULL;
+}
+
 /* The loader gives each module with thread-locals the first free slot of a table. Those that came
    with the program are of its first generation. A slot that dlopen has used is never all zeros
    again. */
-static const size_t *find_first_late_slot(void *libc) {
+static const size_t *find_first_late_slot(void *libc, const char *table) {
     static const size_t unknown[2] = {1, 1};
-    char *const *loader = dlsym(libc, "__nptl_rtld_global");
-    const field *table = dlsym(libc, "_thread_db_rtld_global__dl_tls_dtv_slotinfo_list");
     const field *slots = dlsym(libc, "_thread_db_dtv_slotinfo_list_slotinfo");
     const field *generation = dlsym(libc, "_thread_db_dtv_slotinfo_gen");
     const field *module = dlsym(libc, "_thread_db_dtv_slotinfo_map");
-    if (!loader || !table || !slots || !generation || !module ||
-        slots->bits != sizeof unknown * CHAR_BIT)
+    if (!slots || !generation || !module || slots->bits != sizeof unknown * CHAR_BIT)
         return unknown;
-    const char *slot = *(char **)(*loader + table->at) + slots->at;
+    const char *slot = table + slots->at;
     do
         slot += slots->bits / CHAR_BIT;
     while (*(void **)(slot + module->at) && *(size_t *)(slot + generation->at) <= 1);
     return (const size_t *)slot;
 }
 
+/* No table describes these words, so they are held to what we know from elsewhere. */
+static bool loader_tls_is_credible(const coro_glibc *found) {
+    const coro_loader_tls *tls = found->loader_tls;
+    size_t own_generation = **(size_t **)(coro_thread_pointer() + found->dtv_at);
+    return tls->static_used >= (size_t)-found->own_tls.at &&
+           tls->static_used <= found->static_tls.size && tls->generation >= own_generation &&
+           tls->generation < (uintptr_t)tls->first_dtv;
+}
+
 static const char *look(coro_glibc *found) {
+    static const char unfamiliar[] = "this glibc does not describe its threads as 2.35 and 2.36 do";
     if (!(getauxval(AT_HWCAP2) & HAS_FSGSBASE))
         return "this CPU, kernel or emulator does not let a program set its thread pointer "
                "(FSGSBASE, Linux 5.9)";
@@ -65,15 +79,19 @@ static const char *look(coro_glibc *found) {
     const field *last = dlsym(libc, "_thread_db_pthread_report_events");
     const field *cancelling = dlsym(libc, "_thread_db_pthread_cancelhandling");
     const field *keys = dlsym(libc, "_thread_db_pthread_specific");
+    const field *priority = dlsym(libc, "_thread_db_pthread_schedparam_sched_priority");
     const field *dtv = dlsym(libc, "_thread_db_pthread_dtvp");
     void (*static_size)(size_t * size, size_t * alignment) = dlsym(libc, "_dl_get_tls_static_info");
+    char *const *slot_table = find_slot_table(libc);
+    /* setlocale keeps this up to date for old programs. */
+    found->ctype_table = dlvsym(libc, "__ctype_b", "GLIBC_2.2.5");
     found->live_threads = dlsym(libc, "__nptl_nthreads");
     found->malloc = dlsym(libc, "malloc");
     found->free = dlsym(libc, "free");
-    if (!descriptor_size || !tid || !cancelling || !last || !keys || !dtv || !static_size ||
-        !found->live_threads || cancelling->at < tid->at ||
-        last->at != keys->at + keys->bits / CHAR_BIT + sizeof(bool))
-        return "this glibc does not describe its threads as 2.35 and 2.36 do";
+    if (!descriptor_size || !tid || !cancelling || !last || !keys || !priority || !dtv ||
+        !static_size || !slot_table || !found->ctype_table || !found->live_threads ||
+        cancelling->at < tid->at || last->at != keys->at + keys->bits / CHAR_BIT + sizeof(bool))
+        return unfamiliar;
 
     size_t size, alignment;
     static_size(&size, &alignment);
@@ -84,21 +102,39 @@ static const char *look(coro_glibc *found) {
         (coro_span){tid->at, cancelling->at + cancelling->bits / CHAR_BIT - tid->at};
     /* The byte after the table of keys says that one has been set. */
     found->after_keys_at = last->at;
+    found->cancel_state_at = cancelling->at;
+    found->joiner_at = priority->at - 2 * (ptrdiff_t)sizeof(void *); /* then the result */
     found->dtv_at = dtv->at;
     found->errno_at = span_of(&errno, 0).at;
     dl_iterate_phdr(note_thread_locals, found);
-    found->late_slot = find_first_late_slot(libc);
-    return NULL;
+    found->late_slot = find_first_late_slot(libc, *slot_table);
+    found->loader_tls = (const coro_loader_tls *)(slot_table + 1);
+    return loader_tls_is_credible(found) ? NULL : unfamiliar;
 }
 
+static coro_glibc known;
+
 const coro_glibc *coro_know_glibc(void) {
-    static coro_glibc found;
     static bool has_looked;
     if (CORO_UNLIKELY(!has_looked)) {
-        found.obstacle = look(&found);
+        known.obstacle = look(&known);
         has_looked = true;
     }
-    return &found;
+    return &known;
+}
+
+/* A module can be given static room later than it was loaded, and with no new generation. */
+coro_era coro_era_now(void) {
+    return (coro_era){__atomic_load_n(known.ctype_table, __ATOMIC_RELAXED),
+                      __atomic_load_n(&known.loader_tls->generation, __ATOMIC_RELAXED),
+                      __atomic_load_n(&known.loader_tls->static_used, __ATOMIC_RELAXED)};
+}
+
+bool coro_lender_is_stale(const coro_lender *lender) {
+    coro_era now = coro_era_now(), then = lender->born_in;
+    return lender->spoiled || __atomic_load_n(lender->cancel_state, __ATOMIC_RELAXED) ||
+           now.ctype_table != then.ctype_table || now.tls_generation != then.tls_generation ||
+           now.static_tls_used != then.static_tls_used;
 }
 
 /* At load, when nothing else is running and the loader's lock is safe to take. */

@@ -124,6 +124,7 @@ static void *lend(void *arg) {
     give_up_rseq();
     coro_syscall(SYS_rt_sigprocmask, SIG_SETMASK, (long)&every_signal, 0, SIGNAL_SET_SIZE);
     lender->thread_pointer = coro_thread_pointer();
+    lender->cancel_state = (int *)(lender->thread_pointer + coro_know_glibc()->cancel_state_at);
     lender->tid = gettid();
 
     pthread_cleanup_push(end_coroutine, lender);
@@ -169,11 +170,17 @@ static void unlist(coro_lender *lender) {
     coro_unlock();
 }
 
+/* The thread that is joining it: none, or itself if it is detached. */
+static char **joiner_of(const coro_lender *lender) {
+    return (char **)(lender->thread_pointer + coro_know_glibc()->joiner_at);
+}
+
 int coro_lender_start(unsigned size_class, coro_lender **started) {
     coro_lender *lender = calloc(1, sizeof *lender);
     if (!lender)
         return ENOMEM;
     lender->size_class = size_class;
+    lender->born_in = coro_era_now(); /* first, so that a change meanwhile makes it stale */
     pthread_mutexattr_t robust;
     pthread_mutexattr_init(&robust);
     pthread_mutexattr_setrobust(&robust, PTHREAD_MUTEX_ROBUST);
@@ -187,6 +194,8 @@ int coro_lender_start(unsigned size_class, coro_lender **started) {
         pthread_detach(thread);
     await(&lender->is_parked);
     CORO_TLS_ACQUIRE(lender);
+    if (!IS_JOINED && *joiner_of(lender) != lender->thread_pointer)
+        coro_fatal("this glibc does not mark a detached thread as 2.35 and 2.36 do");
     list(lender);
     lender->stack.low = coro_thread_stack(thread).low;
     lender->stack.size -= (uintptr_t)lender->stack.low;
@@ -200,28 +209,44 @@ int coro_lender_start(unsigned size_class, coro_lender **started) {
     return 0;
 }
 
-static void await_end(coro_lender *lender) {
+/* glibc gives a detached thread's pthread_t to the next new one as soon as it ends, and a late
+   pthread_cancel would hit that. So the thread is joinable while it ends. */
+static void end_thread(coro_lender *lender, errand *order) {
     if (IS_JOINED) {
+        send(lender, order);
         pthread_join((pthread_t)lender->thread_pointer, NULL);
     } else {
+        *joiner_of(lender) = NULL;
+        send(lender, order);
         pthread_mutex_lock(&lender->alive);
         pthread_mutex_consistent(&lender->alive);
         pthread_mutex_unlock(&lender->alive);
+        *joiner_of(lender) = lender->thread_pointer;
     }
     pthread_mutex_destroy(&lender->alive);
 }
 
+void coro_lender_end(coro_lender *lender) {
+    coro_notice_fork();
+    lender->context = NULL;
+    if (lender->inherited || lender->has_ended)
+        return;
+    lender->has_ended = lender->spoiled = true;
+    errand order = {0};
+    pthread_sigmask(SIG_SETMASK, NULL, &order.mask);
+    if (lender->stack.low)
+        coro_forget_stack(lender->stack);
+    __atomic_store_n(&lender->errand, &order, __ATOMIC_RELAXED);
+    CORO_TLS_RELEASE(lender);
+    end_thread(lender, &order);
+}
+
 void coro_lender_retire(coro_lender *lender) {
+    coro_lender_end(lender);
     unlist(lender);
-    if (!lender->inherited) {
-        errand order = {0};
-        pthread_sigmask(SIG_SETMASK, NULL, &order.mask);
-        if (lender->stack.low)
-            coro_forget_stack(lender->stack);
-        __atomic_store_n(&lender->errand, &order, __ATOMIC_RELAXED);
-        CORO_TLS_RELEASE(lender);
-        send(lender, &order);
-        await_end(lender);
+    if (!IS_JOINED && !lender->inherited) {
+        *joiner_of(lender) = NULL;
+        pthread_detach((pthread_t)lender->thread_pointer);
     }
     free(lender->snapshot);
     free(lender);

@@ -13,15 +13,31 @@ enum { CORO_SIGCANCEL = __SIGRTMIN, CORO_SIGSETXID = __SIGRTMIN + 1 };
 
 typedef void coro_signal_handler(int number, siginfo_t *info, void *interrupted);
 
+/* What the loader keeps just after its table of modules with thread-locals. */
+typedef struct {
+    size_t static_modules, static_used, static_optional;
+    void *first_dtv;
+    size_t generation;
+} coro_loader_tls;
+
+/* What decides the thread-locals that a new thread starts with. */
+typedef struct {
+    const unsigned short *ctype_table;
+    size_t tls_generation, static_tls_used;
+} coro_era;
+
 typedef struct coro_lender {
     struct coro_lender *next_idle;
     char *thread_pointer;  /* which is also its pthread_t */
     coro_bounds stack;     /* the part below its own frames */
     coro_context *context; /* NULL while it is idle */
     struct coro_snapshot *snapshot;
+    coro_era born_in;
+    const int *cancel_state; /* glibc's, which is 0 in a new thread */
     pid_t tid, carrier_tid;
     unsigned size_class;
     bool spoiled;   /* in a way that the snapshot does not show */
+    bool has_ended; /* but its pthread_t is not yet free for another thread */
     bool inherited; /* by a forked child, which has no such thread */
     struct coro_lender *next, **link;
     struct coro_errand *errand;
@@ -47,6 +63,8 @@ typedef struct {
     coro_lender_list idle[CORO_SIZE_CLASSES];
     unsigned idle_count;
     uintptr_t carriers_seen;
+    pid_t pid;               /* whose threads the lenders are */
+    bool noticed_fork_early; /* before our handler ran in the child */
     pthread_once_t set_ids_wrapped;
     coro_signal_handler *glibcs_set_ids;
 } coro_lending;
@@ -64,9 +82,11 @@ typedef struct {
     const char *obstacle;
     coro_span static_tls, own_tls; /* every module's thread-locals, and glibc's among them */
     coro_span descriptor;
-    ptrdiff_t after_keys_at, dtv_at, errno_at;
+    ptrdiff_t after_keys_at, cancel_state_at, joiner_at, dtv_at, errno_at;
     ptrdiff_t first_tls_at;  /* below it is room for the modules that dlopen brings */
     const size_t *late_slot; /* two words, both 0 until dlopen has brought any thread-locals */
+    const coro_loader_tls *loader_tls;
+    const unsigned short *const *ctype_table; /* the global locale's */
     unsigned *live_threads;
     void *(*malloc)(size_t);
     void (*free)(void *);
@@ -74,12 +94,20 @@ typedef struct {
 
 #pragma GCC visibility push(hidden)
 
+/* backend.c */
+void coro_notice_fork(void);
+
 /* glibc.c */
 const coro_glibc *coro_know_glibc(void);
+coro_era coro_era_now(void);
+/* Whether the process has changed, or the lender has been reached from outside, since its birth. */
+bool coro_lender_is_stale(const coro_lender *lender);
 
 /* lender.c. Starting returns 0 or an errno value. */
 int coro_lender_start(unsigned size_class, coro_lender **started);
 /* Ends the thread as any other ends, with its destructors, and waits for that. */
+void coro_lender_end(coro_lender *lender);
+/* Ends it if need be, and frees it. */
 void coro_lender_retire(coro_lender *lender);
 /* Has the lender's kernel thread run glibc's handler, with that thread pointer, and waits. */
 void coro_lender_set_ids_as(coro_lender *lender, char *thread_pointer, siginfo_t *info);

@@ -2,6 +2,7 @@
    what a thread gives. */
 #include "identity.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <locale.h>
 #include <resolv.h>
@@ -131,6 +132,105 @@ RULE(plugins, 0, "so too for thread-locals that dlopen brings later, dynamic or 
 
 RULE(static_plugin_first, 0, "whichever kind comes first") {
     try_plugin("STATIC_PLUGIN");
+}
+
+static void *load(const char *variable, int flags) {
+    EXPECT(getenv(variable));
+    void *plugin = dlopen(getenv(variable), RTLD_NOW | flags);
+    EXPECT(plugin);
+    return plugin;
+}
+
+/* The plugin leaves a zero, which is also what was there before it came. */
+static void expect_initialised(const char *variable) {
+    coro *older = performer(NULL);
+    coro_free(suspended_echo(NULL));
+    void *plugin = load(variable, 0);
+    EXPECT((count_in_plugin = dlsym(plugin, "take")));
+    expect_fresh(use_plugin, 1);
+    EXPECT_YIELD(older, use_plugin, 1);
+    coro_free(older);
+    expect_fresh(use_plugin, 1);
+    EXPECT_EQUAL(dlclose(plugin), 0);
+}
+
+RULE(initialised_plugin, 0, "a late thread-local starts with its value, though the last left 0") {
+    expect_initialised("TAKING_PLUGIN");
+    expect_initialised("TAKING_PLUGIN");
+}
+
+RULE(plugin_made_static, 0, "so does one that a later library moves into the static room") {
+    load("TOKEN_PLUGIN", RTLD_GLOBAL);
+    expect_initialised("BORROWING_PLUGIN");
+}
+
+static void *find_ctype_table(coro *self) {
+    (void)self;
+    return (void *)*__ctype_toupper_loc();
+}
+
+RULE(global_locale, 0, "one made after setlocale has that locale's character tables") {
+    const char *locales[] = {"C", "C.UTF-8", "C"};
+    for (int i = 0; i < 3; i++) {
+        void *before = find_ctype_table(NULL);
+        EXPECT(setlocale(LC_CTYPE, locales[i]));
+        EXPECT(!i || find_ctype_table(NULL) != before);
+        expect_fresh(find_ctype_table, NUMBER(find_ctype_table(NULL)));
+    }
+}
+
+static void *reach_cancellation_point(coro *self) {
+    (void)self;
+    pthread_testcancel();
+    return VALUE(42);
+}
+
+static coro *finished(pthread_t *its_thread) {
+    coro *c = performer(NULL);
+    *its_thread = (pthread_t)coro_resume(c, (void *)own_thread).value;
+    EXPECT_RETURN(c, STOP, STOPPED);
+    return c;
+}
+
+RULE(too_late, 0, "a cancellation or a name that comes after its end does not reach the next") {
+    pthread_t thread;
+    coro *c = finished(&thread);
+    pthread_cancel(thread);
+    coro_free(c);
+    expect_fresh(reach_cancellation_point, 42);
+    c = finished(&thread);
+    pthread_setname_np(thread, "ours");
+    coro_free(c);
+    expect_fresh(swap_name, false);
+}
+
+RULE(keeps_its_id, 0, "no other has its pthread_t until it is freed, though its thread has ended") {
+    coro *c = performer(NULL);
+    pthread_t thread = (pthread_t)coro_resume(c, (void *)own_thread).value;
+    EXPECT_YIELD(c, add_to_thread_locals, 50);
+    EXPECT_RETURN(c, STOP, STOPPED);
+    usleep(20000); /* for the kernel to finish with the thread */
+    coro *next = performer(NULL);
+    pthread_cancel(thread);
+    EXPECT_YIELD(next, reach_cancellation_point, 42);
+    coro_free(c);
+    coro_free(next);
+}
+
+static void note_thread(void *thread) {
+    *(pthread_t *)thread = pthread_self();
+}
+
+RULE(cleanups_as_resumer, 0, "its coro_defer cleanups run as the thread that resumed or freed it") {
+    for (int finishes = 0; finishes < 2; finishes++) {
+        pthread_t thread = 0;
+        coro *c = performer(NULL);
+        EXPECT(coro_defer(c, note_thread, &thread));
+        if (finishes)
+            EXPECT_RETURN(c, STOP, STOPPED);
+        coro_free(c);
+        EXPECT(pthread_equal(thread, pthread_self()));
+    }
 }
 
 static pthread_key_t key;

@@ -16,6 +16,11 @@ HELPER void *perform_elsewhere(coro *c, action *what) {
     return on_another_thread(send_action, c);
 }
 
+HELPER void *own_thread(coro *self) {
+    (void)self;
+    return (void *)pthread_self();
+}
+
 HELPER int status_of_child(void (*run)(void)) {
     int status;
     pid_t child = fork();

@@ -84,11 +84,6 @@ static void *compare_cpus(coro *self) {
     return VALUE(self && CPU_EQUAL(&by_thread, &by_kernel));
 }
 
-static void *own_thread(coro *self) {
-    (void)self;
-    return (void *)pthread_self();
-}
-
 static pthread_t a_coroutines_thread(void) {
     return (pthread_t)coro_resume(performer(NULL), (void *)own_thread).value;
 }
@@ -104,6 +99,25 @@ RULE(asks_of_itself, 0, "the CPUs that it asks for are those of the thread that 
 
 RULE(is_detached, 0, "joining it is an error, and not a wait for ever") {
     EXPECT_EQUAL(pthread_join(a_coroutines_thread(), NULL), EINVAL);
+}
+
+static void *leave_a_trace(coro *self) {
+    static __thread volatile int trace;
+    trace++;
+    return self;
+}
+
+RULE(ended_lenders, 0, "so it is after its thread has ended, and coro_free gives the stack back") {
+    long before = kib("VmSize:");
+    for (int i = 0; i < 300; i++) {
+        coro *c = performer(&(coro_options){.stack_size = 8 << 20});
+        pthread_t thread = (pthread_t)coro_resume(c, (void *)own_thread).value;
+        EXPECT_YIELD(c, leave_a_trace, c);
+        EXPECT_RETURN(c, STOP, STOPPED);
+        EXPECT_EQUAL(pthread_join(thread, NULL), EINVAL);
+        coro_free(c);
+    }
+    EXPECT(kib("VmSize:") - before < 1 << 20);
 }
 
 #define REFUSES(call, ...)                                                                         \
@@ -127,6 +141,64 @@ static void *cancel_asynchronously(coro *self) {
 
 MISUSE(refuses_asynchronous, 0, "cancelled asynchronously", "so is asynchronous cancellation") {
     coro_resume(performer(NULL), (void *)cancel_asynchronously);
+}
+
+static void *test_for_cancellation(coro *self) {
+    pthread_testcancel();
+    return self;
+}
+
+static void *carry_while_cancelled(void *c) {
+    pthread_cancel(pthread_self());
+    if (coro_resume(c, (void *)test_for_cancellation).value == c)
+        pthread_testcancel();
+    return NULL;
+}
+
+RULE(cancelled_carrier, 0, "a carrier's cancellation waits for a cancellation point of its own") {
+    coro *c = performer(&migrating);
+    EXPECT(on_another_thread(carry_while_cancelled, c) == PTHREAD_CANCELED);
+    coro_free(c);
+}
+
+static coro *made_in_handler;
+
+static void *nest_and_leave_a_trace(coro *self) {
+    coro *inner = performer(&(coro_options){.stack_size = 1 << 20});
+    coro_free(inner);
+    return leave_a_trace(self);
+}
+
+static void use_in_handler(void) {
+    coro *c = performer(NULL);
+    EXPECT_YIELD(c, nest_and_leave_a_trace, c);
+    coro_free(c);
+    coro_free(suspended_echo(NULL));
+}
+
+static void make_in_handler(void) {
+    made_in_handler = performer(NULL);
+    use_in_handler();
+}
+
+static void resume_made_in_handler(void) {
+    EXPECT_YIELD(made_in_handler, nest_and_leave_a_trace, made_in_handler);
+    coro_free(made_in_handler);
+    use_in_handler();
+    _exit(setgid(getgid()));
+}
+
+static void *fork_with_handlers(coro *self) {
+    (void)self;
+    return VALUE(status_of_child(resume_made_in_handler));
+}
+
+RULE(early_fork_handlers, 0, "fork handlers that are older than the library's can use new ones") {
+    EXPECT_EQUAL(pthread_atfork(use_in_handler, use_in_handler, make_in_handler), 0);
+    coro *c = performer(NULL);
+    EXPECT_EQUAL(fork_with_handlers(NULL), 0);
+    EXPECT_YIELD(c, fork_with_handlers, 0);
+    coro_free(c);
 }
 
 static coro *inherited;

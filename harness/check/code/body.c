@@ -1,4 +1,5 @@
 #include "body.h"
+#include "thunks.h"
 
 #include <inttypes.h>
 
@@ -45,6 +46,7 @@ static void decode_part(body *b, const function *part) {
         VECTOR_RESERVE(b->code, b->code.count + 1);
         instruction *i = &b->code.items[b->code.count++];
         decode(text->bytes + (at - text->start), end - at, at, i);
+        see_through_instruction(in, i);
         for (; references_left && r->site <= at; r++, references_left--)
             if (r->site == at)
                 apply_reference(i, r);

@@ -1,7 +1,7 @@
 /* Functions come from the unwind tables, then from symbols. What
    neither covers is cut wherever something calls it or points to it. */
-#include "instruction.h"
 #include "scan.h"
+#include "thunks.h"
 
 #include <string.h>
 
@@ -131,22 +131,28 @@ static void name_functions(file *in) {
 }
 
 /* The word that an entry of the procedure linkage table jumps through; 0 if it is none. */
-static uint64_t slot_of_stub(const section *stubs, uint64_t address) {
+static uint64_t slot_of_stub(const image *in, const section *stubs, uint64_t address) {
     enum { LONGEST_STUB = 3 };
     outline o = {0};
+    uint64_t loaded = 0;
     for (int i = 0; i < LONGEST_STUB && o.operation < CALL; i++, address += o.length) {
         uint64_t at = address - stubs->start;
         if (at >= stubs->size || !sketch(stubs->bytes + at, stubs->size - at, address, &o))
             return 0;
+        see_through_outline(in, &o);
+        loaded = o.operation == MOVE ? o.address : loaded;
     }
-    return o.operation == JUMP_TO_POINTER ? o.address : 0;
+    return o.operation != JUMP_TO_POINTER ? 0 : o.has_register_target ? loaded : o.address;
 }
 
 /* Leaves in `address` the place in this file that the reference names, if it names one. */
 static function *resolve(file *in, const reference *r, uint64_t *address) {
     const section *named = section_at(&in->image, *address = r->address);
     if (named && (r->is_by_slot || named->kind == STUBS)) {
-        uint64_t slot = r->is_by_slot ? r->address : slot_of_stub(named, r->address);
+        uint64_t slot = r->is_by_slot ? r->address : slot_of_stub(&in->image, named, r->address);
+        if (!slot && r->kind == CALLS)
+            set_problem(in, "its procedure linkage table is of an unknown form, so its calls to "
+                            "libraries cannot be followed");
         const relocation *filled = relocation_at(&in->image, slot);
         if (filled && filled->import)
             return &in->imports[filled->import];

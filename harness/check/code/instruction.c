@@ -81,7 +81,7 @@ bool sketch(const uint8_t *bytes, size_t size, uint64_t address, outline *to) {
     to->uses_thread_pointer |= z.mnemonic == ZYDIS_MNEMONIC_RDFSBASE;
     to->loads_stack_pointer = loads_stack_pointer(&z);
     to->has_register_target = z.raw.modrm.mod == 3;
-    if (z.mnemonic == ZYDIS_MNEMONIC_ADD)
+    if (z.mnemonic == ZYDIS_MNEMONIC_ADD && !z.raw.imm[0].size) /* as to a jump table's entry */
         to->operation = ADD;
     else if (z.mnemonic == ZYDIS_MNEMONIC_MOV && z.opcode == 0x8b && z.raw.rex.W)
         to->operation = MOVE;

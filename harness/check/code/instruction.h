@@ -58,6 +58,8 @@ typedef struct {
     bool waits_past : 1, is_coro_yield : 1;
     bool is_callback : 1, is_once : 1; /* `callee` is called by what this calls, as by qsort */
     bool calls_descriptor : 1, cites_check : 1;
+    bool is_thunked : 1; /* it goes through a retpoline */
+    bool is_called : 1;  /* it loads `callee`, and a call of that was found */
 } instruction;
 
 static inline bool is_register(operand o, unsigned number) {

@@ -1,5 +1,5 @@
 #include "scan.h"
-#include "instruction.h"
+#include "thunks.h"
 
 static void note_trait(scan *s, uint64_t site, trait found) {
     VECTOR_ADD(s->traits, site, found);
@@ -61,10 +61,33 @@ static void note_transfer(scan *s, uint64_t site, const outline *o, const code_r
     }
 }
 
+typedef struct {
+    uint64_t own_address, distance;
+} table_base;
+
+/* Such code finds the offset table by adding a 64-bit distance to its own address, and then makes
+   every call by a sum. */
+static void watch_for_large_model(file *in, table_base *base, uint64_t site, const outline *o) {
+    enum { LONGEST_PROLOGUE = 64, WIDE_MOVE_LENGTH = 10 };
+    if (o->is_immediate && o->length == WIDE_MOVE_LENGTH)
+        base->distance = o->address;
+    else if (o->operation == OTHER && o->is_direct && site - o->address < LONGEST_PROLOGUE)
+        base->own_address = o->address;
+    else
+        return;
+    const section *named = base->own_address && base->distance
+                               ? section_at(&in->image, base->own_address + base->distance)
+                               : NULL;
+    if (named && named->kind == OFFSET_TABLE)
+        set_problem(in, "it has position-independent code built with -mcmodel=large, whose calls "
+                        "cannot be followed");
+}
+
 bool scan_range(scan *s, const section *text, const code_range *range) {
     const uint8_t *bytes = text->bytes + (range->start - text->start);
     bool has_code = false;
     outline o = {0};
+    table_base base = {0};
     for (uint64_t at = 0; at < range->size; at += o.length) {
         uint64_t site = range->start + at;
         bool follows_add = o.operation == ADD;
@@ -74,6 +97,8 @@ bool scan_range(scan *s, const section *text, const code_range *range) {
         }
         if (!sketch(bytes + at, range->size - at, site, &o))
             s->file->unfollowed_instructions++;
+        see_through_outline(&s->file->image, &o);
+        watch_for_large_model(s->file, &base, site, &o);
         has_code |= o.operation != NOTHING;
         if (o.uses_thread_pointer)
             note_trait(s, site, USES_THREAD);

@@ -23,13 +23,14 @@ static const knowledge by_name[] = {
     {"getcontext", GETS_CONTEXT, 0},
     {"longjmp _longjmp siglongjmp __longjmp_chk setcontext", JUMPS_AWAY, 0},
     {"__tls_get_addr __emutls_get_address __h_errno_location __res_state __ctype_b_loc "
-     "__ctype_tolower_loc __ctype_toupper_loc",
+     "__ctype_tolower_loc __ctype_toupper_loc inet_ntoa",
      GIVES_ADDRESS, 0},
     {"__errno_location coro_errno_address", GIVES_ERRNO, 0},
     {"__cxa_get_globals __cxa_get_globals_fast", GIVES_EXCEPTIONS, 0},
     {"pthread_self thrd_current coro_thread_self", GIVES_SELF, 0},
     {"pthread_equal thrd_equal", COMPARES_THREADS, 0},
     {"pthread_mutex_lock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_spin_lock mtx_lock "
+     "flockfile "
      "_ZNSt3__15mutex4lockEv _ZNSt3__115recursive_mutex4lockEv _ZNSt3__111timed_mutex4lockEv "
      "_ZNSt3__119__shared_mutex_base4lockEv _ZNSt3__119__shared_mutex_base11lock_sharedEv "
      "g_mutex_lock g_rec_mutex_lock g_rw_lock_reader_lock g_rw_lock_writer_lock",
@@ -37,9 +38,9 @@ static const knowledge by_name[] = {
     {"pthread_mutex_trylock pthread_mutex_timedlock pthread_mutex_clocklock "
      "pthread_rwlock_tryrdlock pthread_rwlock_trywrlock pthread_rwlock_timedrdlock "
      "pthread_rwlock_timedwrlock pthread_rwlock_clockrdlock pthread_rwlock_clockwrlock "
-     "pthread_spin_trylock mtx_trylock mtx_timedlock",
+     "pthread_spin_trylock mtx_trylock mtx_timedlock ftrylockfile",
      TRIES_LOCK, 0},
-    {"pthread_mutex_unlock pthread_rwlock_unlock pthread_spin_unlock mtx_unlock "
+    {"pthread_mutex_unlock pthread_rwlock_unlock pthread_spin_unlock mtx_unlock funlockfile "
      "_ZNSt3__15mutex6unlockEv _ZNSt3__115recursive_mutex6unlockEv _ZNSt3__111timed_mutex6unlockEv "
      "_ZNSt3__119__shared_mutex_base6unlockEv _ZNSt3__119__shared_mutex_base13unlock_sharedEv "
      "g_mutex_unlock g_rec_mutex_unlock g_rw_lock_reader_unlock g_rw_lock_writer_unlock",
@@ -48,6 +49,22 @@ static const knowledge by_name[] = {
     {"__cxa_guard_release __cxa_guard_abort", DROPS_GUARD, 0},
     {"__cxa_begin_catch", BEGINS_CATCH, 0},
     {"__cxa_end_catch", ENDS_CATCH, 0},
+    {"memcpy memmove memset strcpy strncpy strcat strncat fgets fgets_unlocked getcwd wmemcpy "
+     "wmemmove wmemset wcscpy wcsncpy wcscat wcsncat fgetws __memcpy_chk __memmove_chk "
+     "__memset_chk __strcpy_chk __strncpy_chk __strcat_chk __strncat_chk __fgets_chk "
+     "__fgets_unlocked_chk __getcwd_chk __wmemcpy_chk __wmemmove_chk __wmemset_chk __wcscpy_chk "
+     "__wcsncpy_chk __wcscat_chk __wcsncat_chk __fgetws_chk",
+     RETURNS_FIRST, 0},
+    {"strchr strrchr strchrnul index rindex strstr strcasestr strpbrk strtok strtok_r memchr "
+     "memrchr rawmemchr memmem memccpy mempcpy stpcpy stpncpy basename __xpg_basename dirname "
+     "strptime wcschr wcsrchr wcsstr wcspbrk wmemchr __mempcpy_chk __stpcpy_chk __stpncpy_chk",
+     RETURNS_WITHIN, 0},
+    {"realpath __realpath_chk gmtime_r localtime_r asctime_r ctime_r strerror_r", RETURNS_SECOND,
+     0},
+    {"inet_ntop", RETURNS_THIRD, 0},
+    {"strtol strtoul strtoll strtoull strtoimax strtoumax strtof strtod strtold __isoc23_strtol "
+     "__isoc23_strtoul __isoc23_strtoll __isoc23_strtoull __isoc23_strtoimax __isoc23_strtoumax",
+     STORES_END, 0},
     {"pthread_create", MAKES_THREAD, RDX},
     {"thrd_create", MAKES_THREAD, RSI},
     {"pthread_once call_once", RUNS_ONCE, RSI},
@@ -116,6 +133,11 @@ role role_of(const char *name) {
         if (starts_with(name, by_prefix[i].prefix))
             return by_prefix[i].role;
     return is_thrower(name) ? NEVER_RETURNS : UNKNOWN;
+}
+
+bool locks_several(const char *name) {
+    return name && (starts_with(name, "_ZSt4lockI") || starts_with(name, "_ZNSt3__14lock") ||
+                    starts_with(name, "_ZNSt8__detail11__lock_implI"));
 }
 
 unsigned callback_register(const char *name) {

@@ -30,6 +30,12 @@ typedef enum {
     BEGINS_CATCH,
     ENDS_CATCH,
 
+    RETURNS_FIRST,  /* its first argument, or NULL */
+    RETURNS_WITHIN, /* a pointer into that */
+    RETURNS_SECOND,
+    RETURNS_THIRD,
+    STORES_END, /* a pointer into its first argument, through its second */
+
     MAKES_THREAD,
     RUNS_CALLBACK,
     RUNS_ONCE,
@@ -40,6 +46,8 @@ typedef enum {
 } role;
 
 role role_of(const char *name);
+/* std::lock, which returns with all of its arguments locked. */
+bool locks_several(const char *name);
 /* The register, as the CPU numbers them, in which such a function is given a function to run. */
 unsigned callback_register(const char *name);
 

@@ -13,10 +13,12 @@ enum {
 
 #define FIRST_ARGUMENT                                                                             \
     { .kind = ARGUMENT, .origin = BIT(0) }
+#define WITHIN_FIRST                                                                               \
+    { .kind = ARGUMENT, .origin = BIT(0), .number = SOME_NUMBER }
 #define TAKES(what, how, outcome)                                                                  \
     {                                                                                              \
         .result.kind = (outcome), .hold_count = 1, .holds = {                                      \
-            {FIRST_ARGUMENT, 0, what, how, (how) == SOMETIMES}                                     \
+            {FIRST_ARGUMENT, 0, what, how, (how) == SOMETIMES, false}                              \
         }                                                                                          \
     }
 
@@ -30,6 +32,11 @@ static const summary known[] = {
     [DROPS_LOCK] = TAKES(CALLERS_MUTEX, ALWAYS, ANYTHING),
     [TAKES_GUARD] = TAKES(GUARD, SOMETIMES, HELD_UNLESS_ZERO),
     [BEGINS_CATCH] = TAKES(HANDLER, ALWAYS, ANYTHING),
+    [RETURNS_FIRST] = {.result = FIRST_ARGUMENT},
+    [RETURNS_WITHIN] = {.result = WITHIN_FIRST},
+    [RETURNS_SECOND] = {.result = {.kind = ARGUMENT, .origin = BIT(1)}},
+    [RETURNS_THIRD] = {.result = {.kind = ARGUMENT, .origin = BIT(2)}},
+    [STORES_END] = {.outputs[1].value = WITHIN_FIRST},
 };
 
 static const summary *summary_of(const instruction *i) {
@@ -61,7 +68,7 @@ static void pass_object(walk *w, state *s, int64_t offset) {
         uint64_t distance = (uint64_t)one->offset - (uint64_t)offset;
         if (!distance && is_threads(one->value))
             use_value(w, one->value);
-        if (distance < OBJECT_BYTES && one->value.kind == CONSTANT)
+        if (distance < OBJECT_BYTES && (one->value.kind == CONSTANT || one->value.kind == NOT_NULL))
             *one = s->slots[--s->slot_count];
     }
 }
@@ -168,6 +175,29 @@ static void clobber(walk *w, state *s, unsigned registers) {
     w->written |= registers;
 }
 
+/* What the callee is about to replace is not passed to it. */
+static void forget_outputs(state *s, const summary *callee, const value *arguments) {
+    for (int n = 0; n < ARGUMENT_COUNT; n++) {
+        value address = moved_by(arguments[n], callee->outputs[n].offset);
+        if (callee->outputs[n].value.kind && address.kind == IN_FRAME &&
+            address.number != SOME_NUMBER)
+            forget_slots(s, address.number, sizeof(uint64_t));
+    }
+}
+
+static void take_outputs(walk *w, state *s, const instruction *i, const value *arguments) {
+    for (int n = 0; n < ARGUMENT_COUNT; n++) {
+        const output *stored = &summary_of(i)->outputs[n];
+        if (!stored->value.kind)
+            continue;
+        value v = in_caller(w, i, arguments, stored->value);
+        value address = moved_by(arguments[n], stored->offset);
+        if (address.kind == IN_FRAME && address.number != SOME_NUMBER)
+            set_slot(s, address.number, sizeof(uint64_t), v);
+        note_output(w, s, address, v);
+    }
+}
+
 void perform_call(walk *w, state *s, const instruction *i, state *thrown) {
     if (i->calls_descriptor) { /* an offset, which for a dlopened object differs between threads */
         clobber(w, s, BIT(RAX));
@@ -181,6 +211,7 @@ void perform_call(walk *w, state *s, const instruction *i, state *thrown) {
     value arguments[ARGUMENT_COUNT];
     for (unsigned n = 0; n < ARGUMENT_COUNT; n++)
         arguments[n] = s->registers[argument_register(n)];
+    forget_outputs(s, callee, arguments);
     pass_arguments(w, s, i, arguments);
     if (i->hazards)
         wait_in_callee(w, s, i, arguments);
@@ -198,6 +229,7 @@ void perform_call(walk *w, state *s, const instruction *i, state *thrown) {
         holds[n].lock = in_caller(w, i, arguments, holds[n].lock);
         holds[n].lock.since = 0;
         holds[n].site = w->at;
+        holds[n].is_recorded = false;
         if (holds[n].kind == CALLERS_MUTEX)
             unlock(w, s, holds[n]);
     }
@@ -208,6 +240,7 @@ void perform_call(walk *w, state *s, const instruction *i, state *thrown) {
             add_hold(s, holds[n]);
             w->has_locked |= holds[n].kind == MUTEX;
         }
+    take_outputs(w, s, i, arguments);
     if (callee->result.kind)
         s->registers[RAX] = in_caller(w, i, arguments, callee->result);
 }
@@ -221,16 +254,33 @@ void learn_from_flags(state *s, bool is_zero) {
 }
 
 /* A lock that only some paths return with is most often on a path that cannot be taken. It counts
-   where the result tells, or in a wrapper such as `if (threaded) lock(m)`. */
+   where the result or an argument tells, or in a wrapper such as `if (threaded) lock(m)`. */
 static bool is_handed_over(const walk *w, const hold *h) {
     value result = w->exit.registers[RAX];
     return h->kind != HANDLER && h->certainty != PROBABLY_NOT &&
-           (h->certainty == ALWAYS || (is_outcome(result) && result.origin == h->site) ||
+           (h->certainty == ALWAYS || h->is_recorded ||
+            (is_outcome(result) && result.origin == h->site) ||
             (!h->is_tried && !w->has_unlocked && w->body.of->range.size <= LARGEST_WRAPPER));
+}
+
+/* std::lock locks one, tries the rest, and backs off until it has them all. Its paths cannot be
+   told apart, so it is known by its name or by what it may return with. */
+static bool takes_several(const walk *w) {
+    bool has_waited = false, has_tried = false;
+    for (const hold *h = w->exit.holds; h < w->exit.holds + w->exit.hold_count; h++)
+        if (h->kind == MUTEX && h->certainty == SOMETIMES)
+            *(h->is_tried ? &has_tried : &has_waited) = true;
+    return (w->has_locked && locks_several(w->body.of->name)) ||
+           (has_waited && has_tried && w->has_unlocked && !is_outcome(w->exit.registers[RAX]));
 }
 
 static void summarise_locks(walk *w, summary *to) {
     state *s = &w->exit;
+    if (takes_several(w)) { /* one hold stands for them all, and any unlock releases it */
+        to->holds[to->hold_count++] = (hold){.kind = MUTEX, .certainty = SOMETIMES};
+        to->result = (value){0};
+        return;
+    }
     for (int n = 0; n < s->hold_count; n++) {
         if (s->holds[n].kind != CALLERS_MUTEX)
             continue;
@@ -258,7 +308,8 @@ void summarise(walk *w) {
     for (int n = 0; n < ARGUMENT_COUNT; n++) {
         made.late_uses[n] =
             w->late_uses[n].use ? copy_of(&w->late_uses[n], sizeof(late_use)) : w->passed_on[n];
-        matters |= made.late_uses[n] != NULL;
+        made.outputs[n] = w->outputs[n];
+        matters |= made.late_uses[n] || made.outputs[n].value.kind;
     }
     if (w->has_exit) {
         value result = w->exit.registers[RAX];

@@ -142,6 +142,10 @@ static void branch(follower *fl, state *s, const instruction *i) {
     if (i->condition != ON_OTHER) {
         learn_from_flags(taken, i->condition == ON_ZERO);
         learn_from_flags(s, i->condition != ON_ZERO);
+        if (!fl->blocks.items[fl->walk.at].is_start) {
+            learn_from_test(taken, i - 1, i->condition == ON_ZERO);
+            learn_from_test(s, i - 1, i->condition != ON_ZERO);
+        }
     }
     jump(fl, taken, i, i->hazards && !i->waits_past);
     if (i->hazards && i->waits_past)
@@ -212,6 +216,7 @@ static void sweep(follower *fl) {
     w->sweep++;
     memset(w->late_uses, 0, sizeof w->late_uses);
     memset(w->passed_on, 0, sizeof w->passed_on);
+    memset(w->outputs, 0, sizeof w->outputs);
     w->has_exit = w->has_locked = w->has_unlocked = w->waits_unlocked = w->waits_otherwise = false;
     w->written = 0;
     fl->is_unsettled = false;

@@ -14,7 +14,8 @@ static bool is_equal(value a, value b) {
 }
 
 value moved_by(value v, int64_t bytes) {
-    if (is_outcome(v) || v.kind == THREAD_CONTENT || (v.kind == CONSTANT && bytes == SOME_NUMBER))
+    if (is_outcome(v) || v.kind == THREAD_CONTENT || (v.kind == NOT_NULL && bytes) ||
+        (v.kind == CONSTANT && bytes == SOME_NUMBER))
         return (value){0};
     if (v.kind != ANYTHING && !is_threads(v) && v.number != SOME_NUMBER)
         v.number = bytes == SOME_NUMBER ? bytes : (int64_t)((uint64_t)v.number + (uint64_t)bytes);
@@ -160,9 +161,9 @@ static void pair_holds(meeting *m, bool by_site) {
 static value_kind as_outcome(value v, const hold *h, uint32_t site) {
     if (is_outcome(v) && v.origin == (h ? h->site : site))
         return v.kind;
-    if (v.kind != CONSTANT || (h && h->certainty != ALWAYS))
+    if ((v.kind != CONSTANT && v.kind != NOT_NULL) || (h && h->certainty != ALWAYS))
         return ANYTHING;
-    return (v.number == 0) == (h != NULL) ? HELD_IF_ZERO : HELD_UNLESS_ZERO;
+    return (v.kind == CONSTANT && v.number == 0) == (h != NULL) ? HELD_IF_ZERO : HELD_UNLESS_ZERO;
 }
 
 static value outcome_of(value a, const hold *ours, value b, const hold *theirs) {
@@ -230,6 +231,7 @@ static bool merge_holds(const meeting *m, bool loops_back) {
         uint8_t certainty = theirs ? theirs->certainty : SOMETIMES;
         changed |= certainty > ours->certainty;
         ours->certainty = certainty > ours->certainty ? certainty : ours->certainty;
+        ours->is_recorded |= theirs && theirs->is_recorded;
         if (theirs)
             changed |= update(&ours->lock, either(ours->lock, theirs->lock));
     }

@@ -9,6 +9,7 @@
 typedef enum {
     ANYTHING,
     CONSTANT,
+    NOT_NULL,
     IN_FRAME,     /* `number` bytes from the stack pointer at entry */
     HELD_IF_ZERO, /* these two tell whether the lock that was tried at `origin` was taken */
     HELD_UNLESS_ZERO,
@@ -64,6 +65,7 @@ typedef struct {
     uint32_t site;
     uint8_t kind, certainty;
     bool is_tried;
+    bool is_recorded; /* whether it was taken is stored in an argument, as by std::unique_lock */
 } hold;
 
 enum { MOST_HOLDS = 8, MOST_SLOTS = 256 };

@@ -86,6 +86,17 @@ static void set_register(state *s, unsigned number, value v) {
     s->registers[number] = v;
 }
 
+void note_output(walk *w, state *s, value address, value v) {
+    if (address.kind != ARGUMENT || address.number == SOME_NUMBER)
+        return;
+    hold *tried = is_outcome(v) ? hold_from(s, v.origin) : NULL;
+    if (tried)
+        tried->is_recorded = true;
+    if (is_threads(v) && !v.since && v.number != OR_CONTENT)
+        EACH_BIT (position, address.origin)
+            w->outputs[position] = (output){address.number, v};
+}
+
 static void store(walk *w, state *s, operand o, value v) {
     int64_t offset;
     if (o.kind == REGISTER) {
@@ -96,7 +107,21 @@ static void store(walk *w, state *s, operand o, value v) {
     } else if (o.kind == MEMORY) {
         use_operand(w, s, o);
         use_value(w, v);
+        if (o.index == NO_REGISTER)
+            note_output(w, s, moved_by(s->registers[o.base], o.number), v);
     }
+}
+
+void learn_from_test(state *s, const instruction *test, bool is_zero) {
+    if (test->operation != COMPARE || test->to.size != WORD || test->from.kind != IMMEDIATE ||
+        test->from.number)
+        return;
+    value learnt = {.kind = is_zero ? CONSTANT : NOT_NULL};
+    int64_t offset;
+    if (test->to.kind == REGISTER && !s->registers[test->to.base].kind)
+        s->registers[test->to.base] = learnt;
+    else if (locate(s, test->to, &offset) && !slot_at(s, offset))
+        set_slot(s, offset, WORD, learnt);
 }
 
 static operand word_of(operand o, int bytes) {
@@ -211,6 +236,7 @@ static void calculate(walk *w, state *s, const instruction *i) {
 
 void perform(walk *w, state *s, const instruction *i) {
     value v;
+    follow_guards(w, s, i);
     switch (i->operation) {
     case MOVE:
         move(w, s, i->to, i->from);

@@ -27,7 +27,7 @@ lists_the_deadlock() {
 traces() {
     local pattern
     pattern=$(printf '.* %s ' "$@")
-    awk '/^Coroutine/ { print "" } /^#/ { printf "%s ", $0 }' <<<"$output" | grep -qE "$pattern" ||
+    awk '/^Coroutine/ { print "" } /^#/ { printf "%s ", $0 }' <<<"$output" | grep -E "$pattern" ||
         { echo "no backtrace holds $*" && return 1; }
 }
 

@@ -89,6 +89,14 @@ class Verdict(Model):
         self.assertEqual(run["model"]["picks"], ["hop"])
         self.assertIn("without stacks, in turns a second: flat +100%", run["headline"][2])
 
+    def test_every_change_of_kind_has_its_price_said(self):
+        build = (server().baseline("each", sample(4000), offers=THREAD, role="threads")
+                 .baseline("flat", sample(2000), offers="threads", role="coroutines"))
+        self.assertRegex(self.model(build, "--against=each")["headline"][0],
+                         "to old, .* needs a scheduler, and no task may make a call that blocks")
+        self.assertRegex(self.model(build, "--against=flat")["headline"][0],
+                         "to old, .* means rewriting")
+
     def test_the_ceiling_variants_and_other_abis_are_never_advised(self):
         run = self.model(server().baseline("pool", sample(500), role="call")
                          .backend("hop-old", sample(500), MOVER, variant="old")
@@ -253,7 +261,7 @@ class Numbers(Model):
     def test_a_bad_value_gets_one_line_before_any_program_runs(self):
         build = server()
         for flag, values in dict(tasks="0 -1 1.5 lots 11m 0x10 nan 1\n2", work="2 2m -1us 2s us",
-                                 stack="20k-2k 2k- -2k 2q 1g 1k-2k-3k inf", threads="0 9999",
+                                 stack="20k-2k 2-4k 2k- -2k 2q 1g 1k-2k-3k inf", threads="0 9999",
                                  load="0 0.7 100 70x").items():
             for value in ["", *values.split(" ")]:
                 self.refuses_in_a_line(build, f"--{flag} needs", f"--{flag}={value}")

@@ -105,9 +105,17 @@ static const char *reason_to_move(const run *r, cell_list picks, bool for_turns)
 }
 
 static const char *cost_of_moving(const run *r, const cell *to) {
-    return kind_of(to->strategy) == KIND_STACKLESS && kind_of(r->against) != KIND_STACKLESS
-               ? " That means rewriting every function that waits, and each of its callers."
-               : "";
+    kind from = kind_of(r->against), into = kind_of(to->strategy);
+    const char *waits =
+        from != into && (from == KIND_STACKLESS || into == KIND_STACKLESS)
+            ? " That means rewriting every function that waits, and each of its callers."
+            : "";
+    const char *scheduler =
+        from == KIND_THREADS   ? " It needs a scheduler, and no task may make a call that blocks."
+        : into == KIND_THREADS ? " All that tasks share must then be locked."
+        : from == KIND_CEILING ? " It needs a scheduler that can suspend a task."
+                               : "";
+    return format("%s%s", waits, scheduler);
 }
 
 static const char *verdict_to_move(const run *r, cell_list picks, bool for_turns) {

@@ -66,6 +66,9 @@ static void read_stack(load *l, const char *text) {
     l->most_live = dash ? round(quantity(dash + 1, sizes)) : l->least_live;
     if (isnan(l->least_live) || isnan(l->most_live))
         refuse("stack", "a size or a range of sizes, such as 8k or 2k-20k", text);
+    if (dash && l->least_live && isdigit((unsigned char)dash[-1]) &&
+        !isdigit((unsigned char)text[strlen(text) - 1]))
+        refuse("stack", "a unit on both sizes or on neither, such as 2k-20k", text);
     if (l->least_live > l->most_live)
         refuse("stack", "the smaller size first", text);
     if (l->most_live > MOST_LIVE_MIB * MIB)

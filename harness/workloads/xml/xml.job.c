@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -150,7 +151,18 @@ static const char *describe_input(const event_count *s, size_t timed_events) {
     return note;
 }
 
+/* A client recurses on the main thread's stack, and an inlined switch can make its frame large. */
+static void allow_deep_clients(void) {
+    const rlim_t wanted = 64 << 20;
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < wanted) {
+        stack.rlim_cur = wanted < stack.rlim_max ? wanted : stack.rlim_max;
+        setrlimit(RLIMIT_STACK, &stack);
+    }
+}
+
 static void prepare(job *j) {
+    allow_deep_clients();
     static document file, timed;
     event_count s = {.path = j->file ? j->file : DEFAULT_FILE};
     file = map_file(s.path, !j->file);

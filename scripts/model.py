@@ -7,7 +7,7 @@ STATUSES = ("ok", "n/a", "skipped", "failed")
 VERDICTS = ("pass", "refused", "fail", "shared", "private", "n/a", "skipped", "error")
 COLUMN_KINDS = ("text", "strategy", "number", "prose")
 PERCENTILES = {"p50": "p50", "p99": "p99", "p999": "p99.9"}  # in a file, and for a reader
-MARKERS = tuple("os^v<>phPX*")  # by matplotlib's names
+MARKERS = tuple("os^v<>phPX*Hd")  # by matplotlib's names
 
 
 @dataclass(frozen=True)

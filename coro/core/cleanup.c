@@ -57,7 +57,8 @@ bool coro_defer(coro *c, void (*run)(void *arg), void *arg) {
 coro *coro_run_cleanups_until_source(coro *c) {
     while (c->cleanups) {
         /* Field by field: a wider load of what was just stored in narrow ones would stall. */
-        coro_cleanup *entry = c->cleanups; // NOLINT(clang-analyzer-unix.Malloc): drop unlinks it
+        coro_cleanup *entry = c->cleanups;
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): drop has unlinked the last one
         if (entry->kind == CORO_LOOP_SOURCE) {
             coro *source = entry->loop.source;
             drop(entry);

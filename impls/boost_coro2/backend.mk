@@ -1,6 +1,6 @@
 include impls/boost/boost.mk
 about     = Boost.Coroutine2 $(BOOST_VERSION), which throws an exception to destroy each coroutine
-style    := a35f00 s
+style    := a35f00 d
 quick    := no
 uses     := boost
 function := jump_fcontext

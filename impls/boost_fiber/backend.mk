@@ -1,6 +1,6 @@
 include impls/boost/boost.mk
 about     = Boost.Fiber $(BOOST_VERSION): each switch goes through its scheduler
-style    := b0306a h
+style    := b0306a H
 quick    := no
 uses     := boost
 function := jump_fcontext

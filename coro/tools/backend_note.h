@@ -1,7 +1,7 @@
 /* Tells `corobench check` what a yield risks with this backend. The note names no address, so it
    keeps no code from being dropped, and no linker or strip has cause to touch it. */
-#ifndef CORO_BACKEND_NOTE_H
-#define CORO_BACKEND_NOTE_H
+#ifndef CORO_TOOLS_NOTE_H
+#define CORO_TOOLS_NOTE_H
 
 #if CORO_HAS(CORO_STACK)
 #define CORO_NOTE_STACK "stack "

@@ -22,7 +22,8 @@ static void apply_reference(instruction *i, const reference *r) {
     i->callee = r->target;
     if (i->operation == JUMP_TO_POINTER && r->kind < CALLS_POINTER) {
         i->operation = JUMP;
-        i->from = (operand){0};
+        if (i->from.kind == MEMORY) /* a register still tells which load is called */
+            i->from = (operand){0};
     }
 }
 

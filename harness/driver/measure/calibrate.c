@@ -20,7 +20,7 @@ static void set_counts(cell *one, double wanted, double last_ns) {
 }
 
 void calibrate_cell(const options *o, cell *one, double sample_ns) {
-    enum { FIRST_COUNT = 4, MOST_GROWTH = 100, CROWD = 2000, VERY_LARGE_CROWD = 100000 };
+    enum { FIRST_COUNT = 4, MOST_GROWTH = 400, CROWD = 2000, VERY_LARGE_CROWD = 100000 };
     const double most_units = 1e9; /* a strategy that takes no time must not go on for ever */
     /* A crowd takes long to set up, and has then warmed itself, so one short reading tells. One
        pass over a very large crowd fills a sample, and needs no reading. */

@@ -9,7 +9,10 @@
 #include <sys/random.h>
 
 /* A cell whose process takes longer than this, set-up included, leaves after the fewest rounds. */
-#define SLOW_SECONDS 0.15
+#define SLOW_SECONDS 0.06
+
+/* So does one that is this many times slower than the reference, except in the first table. */
+#define FAR_SLOWER 8
 
 /* Seconds that are expected, for the progress line. */
 static double planned, spent;
@@ -17,12 +20,12 @@ static double planned, spent;
 /* Many short rounds beat a few long ones: neighbours in a round then share the machine's noise. */
 effort effort_for(const options *o) {
     return o->quick  ? (effort){FEWEST_ROUNDS, 4e6, 0}
-           : o->full ? (effort){21, 8e6, 0.6}
-                     : (effort){15, 3e6, 0.15};
+           : o->full ? (effort){21, 8e6, 0.3}
+                     : (effort){15, 2e6, 0.075};
 }
 
 double spare_seconds(const options *o, const bench_case *c) {
-    enum { HEADLINE_SHARES = 16 };
+    enum { HEADLINE_SHARES = 32 };
     return effort_for(o).spare_seconds * (c->is_headline ? HEADLINE_SHARES : 1);
 }
 
@@ -42,10 +45,19 @@ static void shuffle(cell_list cells) {
     }
 }
 
+/* The backend that ratios are against, while the cases are being measured. */
+static const strategy *reference;
+
+/* Calibration has given every sample the same length, so a count tells a speed. */
+static bool is_far_slower(const cell *one) {
+    const cell *unit = reference ? find_cell(one->of, reference->name) : NULL;
+    return unit && !one->of->is_headline && one->count * FAR_SLOWER < unit->count;
+}
+
 static size_t rounds_for(const cell *one, size_t rounds) {
-    return one->status != STATUS_OK             ? 0
-           : one->sample_seconds > SLOW_SECONDS ? FEWEST_ROUNDS
-                                                : rounds;
+    return one->status != STATUS_OK                                   ? 0
+           : one->sample_seconds > SLOW_SECONDS || is_far_slower(one) ? FEWEST_ROUNDS
+                                                                      : rounds;
 }
 
 static void sample_cell(const options *o, cell *one) {
@@ -178,6 +190,7 @@ void measure_cases(run *r) {
     const options *o = &r->options;
     effort wanted = effort_for(o);
     size_t done = 0;
+    reference = o->full ? NULL : r->against;
     progress_begin("calibrating");
     LIST_FOR_EACH (c, r->cases) {
         cell_list cells = entrants(c, r->base);

@@ -47,8 +47,29 @@ static const char *captured(int file, bool all) {
     return text;
 }
 
-__attribute__((noreturn)) static void become(command wanted, int out, int err, pid_t parent,
-                                             const sigset_t *mask) {
+static bool sets_the_same(const char *setting, const char *other) {
+    return strncmp(setting, other, strcspn(setting, "=") + 1) == 0;
+}
+
+/* Ours, with those settings in place of any of the same names. It ends with NULL. */
+static words environment_with(words settings) {
+    words all = {0};
+    LIST_ADD_ALL(all, settings);
+    for (char **ours = environ; *ours; ours++) {
+        bool is_replaced = false;
+        LIST_FOR_EACH (setting, settings)
+            is_replaced |= sets_the_same(setting, *ours);
+        if (!is_replaced)
+            LIST_ADD(all, *ours);
+    }
+    LIST_ADD(all, NULL);
+    return all;
+}
+
+/* It shares the driver's memory, so it makes only system calls. */
+__attribute__((noreturn)) static void become(words argv, words environment, int out, int err,
+                                             pid_t parent, const sigset_t *mask,
+                                             volatile int *error) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
@@ -58,13 +79,31 @@ __attribute__((noreturn)) static void become(command wanted, int out, int err, p
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);
-    LIST_FOR_EACH (setting, wanted.environment)
-        putenv((char *)setting);
-    char **argv = allocated(calloc(wanted.argv.count + 1, sizeof *argv));
-    memcpy(argv, wanted.argv.items, wanted.argv.count * sizeof *argv);
-    execvp(argv[0], argv);
-    fprintf(stderr, "cannot run %s: %s\n", file_name(argv[0]), strerror(errno));
+    execvpe(argv.items[0], (char **)argv.items, (char **)environment.items);
+    *error = errno;
     _exit(127);
+}
+
+/* fork would copy the driver's page tables for each of some 10,000 samples, and posix_spawn cannot
+   have the child die with us. */
+__attribute__((noinline)) static pid_t start(command wanted, int out, int err,
+                                             const sigset_t *mask) {
+    static volatile int error;
+    words argv = {0}, environment = environment_with(wanted.environment);
+    LIST_ADD_ALL(argv, wanted.argv);
+    LIST_ADD(argv, NULL);
+    error = 0;
+    pid_t parent = getpid(), child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+    if (child == 0)
+        become(argv, environment, out, err, parent, mask,
+               &error); // NOLINT(clang-analyzer-unix.Vfork)
+    if (child < 0)
+        die("cannot start a process: %s", strerror(errno));
+    if (error)
+        dprintf(err, "cannot run %s: %s\n", file_name(argv.items[0]), strerror(error));
+    free(argv.items);
+    free(environment.items);
+    return child;
 }
 
 /* A child's end, and the signals that would end us. One that we were told to ignore stays so. */
@@ -107,15 +146,10 @@ outcome run_command(command wanted) {
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &awaited, &before);
     fflush(NULL);
-    double start = seconds_now();
-    pid_t parent = getpid(), child = fork();
-    if (child < 0)
-        die("cannot start a process: %s", strerror(errno));
-    if (child == 0)
-        become(wanted, out, err, parent, &before);
-    setpgid(child, child);
+    double began = seconds_now();
+    pid_t child = start(wanted, out, err, &before);
 
-    int event = await(child, &awaited, start + wanted.seconds), status = 0;
+    int event = await(child, &awaited, began + wanted.seconds), status = 0;
     kill(-child, SIGKILL);
     waitpid(child, &status, 0);
     if (event > 0)
@@ -128,7 +162,7 @@ outcome run_command(command wanted) {
         .code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
         .out = captured(out, wanted.keep_all_output),
         .err = captured(err, false),
-        .seconds = seconds_now() - start,
+        .seconds = seconds_now() - began,
     };
 }
 

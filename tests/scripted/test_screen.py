@@ -87,12 +87,26 @@ class Screen(Case):
         self.assertNotRegex(text, r"\nhop-\d+ +n/a")
         self.in_order(text, "\nposix ", "70 more in results.md", "Which to pick", "  - hop: ")
 
+    def test_picks_go_with_their_limits_before_any_hazard_does(self):
+        cases = {f"job/{n}": dict(serves=f"need{n}.", headline="yes" * (n == 0)) for n in range(26)}
+        probes = [dict(probe=f"p{n}", checks="hazard", symptom=f"symptom{n}.") for n in range(22)]
+        build = Build(cases, probes).backend("hop", dict.fromkeys(cases, "10"), native="yes",
+                                             verdicts={p["probe"]: "fail" for p in probes[1:]})
+        for n, case in enumerate(cases):
+            build.baseline(f"way{n}", {case: "1"}, limits=f"limit{n}. " + "and so on " * 8)
+        text = self.printed(build)
+        self.assertLessEqual(len(text.splitlines()), 80)
+        self.assertEqual(text.count("symptom"), 21)
+        shown = [n for n in range(26) if f"need{n}." in text]
+        self.assertEqual(shown, [n for n in range(26) if f"limit{n}." in text])
+        self.assertIn(len(shown), range(3, 26))
+
     def test_long_cells_are_folded_and_lose_no_word(self):
         symptom = " ".join(f"word{number}" for number in range(40))
         build = Build(CASES, [dict(PROBES[0], symptom=symptom)]).backend(
             "hop", dict.fromkeys(CASES, "10"), verdicts={"latch": "fail"})
         text = self.printed(build)
-        self.assertLessEqual(max(map(len, text.splitlines())), 100)
+        self.assertLessEqual(max(map(len, text.splitlines())), 120)
         self.assertEqual([word for word in text.split() if word.startswith("word")],
                          symptom.split())
 

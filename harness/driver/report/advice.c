@@ -124,19 +124,25 @@ static const char *ranking_text(const advice *a, bool in_full) {
     return text;
 }
 
+words limits_of_picks(const run *r, size_t needs) {
+    remarks limits = {0};
+    for (size_t need = 0; need < needs; need++)
+        LIST_FOR_EACH (p, r->advice.items[need]->picks)
+            add_remark(&limits, p->limits, p->cell->strategy->name);
+    words notes = {0};
+    LIST_FOR_EACH (one, limits)
+        LIST_ADD(notes, format("%s: %s.", join(one->names, ", "), one->text));
+    return notes;
+}
+
 static void add_table_of_picks(run *r) {
     table *t =
         add_table(r, "summary", "advice", "Which to pick: the first whose limits you can accept");
     t->columns = WORDS("for", "cheapest first");
     t->leading = t->wraps = true;
-    remarks limits = {0};
-    LIST_FOR_EACH (a, r->advice) {
+    LIST_FOR_EACH (a, r->advice)
         table_add_row(t, WORDS(a->need, ranking_text(a, false)));
-        LIST_FOR_EACH (p, a->picks)
-            add_remark(&limits, p->limits, p->cell->strategy->name);
-    }
-    LIST_FOR_EACH (one, limits)
-        LIST_ADD(t->notes, format("%s: %s.", join(one->names, ", "), one->text));
+    t->notes = limits_of_picks(r, r->advice.count);
 }
 
 static void say_decision(run *r) {

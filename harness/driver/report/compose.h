@@ -10,6 +10,8 @@ void compose_summary(run *r);
 words like_for_like_sentences(const run *r);
 /* advice.c: what to pick for which need. */
 void compose_advice(run *r);
+/* A note for each strategy that is picked for the first so many needs. */
+words limits_of_picks(const run *r, size_t needs);
 /* expressiveness.c */
 void compose_expressiveness(run *r);
 /* speed_tables.c: a table for each workload, and every figure in one. */

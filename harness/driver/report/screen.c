@@ -8,7 +8,7 @@
 /* Of 80. The rest say where the run was written, and whether it could be drawn. */
 enum { MOST_LINES = 75 };
 /* What one part may take before the others give up anything that matters. */
-enum { FAIR_SHARE = MOST_LINES / 3 };
+enum { FAIR_SHARE = 2 * MOST_LINES / 5, FEWEST_NEEDS = 3 };
 
 /* A table, or sentences. It holds copies, so that it can be shortened. */
 typedef struct {
@@ -74,7 +74,16 @@ static bool drop(part *p, size_t *count) {
     return true;
 }
 
-static bool shorten(part *p) {
+static bool holds_picks(const part *p) {
+    return same(p->table.id, "advice");
+}
+
+/* A pick is never shown without its limits. */
+static bool shorten(part *p, const run *r) {
+    if (holds_picks(p) && drop(p, &p->table.rows.count)) {
+        p->table.notes = limits_of_picks(r, p->table.rows.count);
+        return true;
+    }
     return drop(p, &p->sentences.count) || drop(p, &p->table.notes.count) ||
            drop(p, &p->table.rows.count);
 }
@@ -123,7 +132,7 @@ static size_t lines_without_notes(const part *p) {
 /* Gives up what matters least first. */
 static void fit(screen all, const run *r, part *findings, part *left_out) {
     while (is_too_tall(all) && left_out->sentences.count > 0)
-        shorten(left_out);
+        shorten(left_out, r);
     if (is_too_tall(all) && r->cases.count)
         all.items[0]->table.notes.count = 0;
     for (size_t i = all.count; i > 0 && is_too_tall(all); i--)
@@ -135,13 +144,16 @@ static void fit(screen all, const run *r, part *findings, part *left_out) {
         drop_variants(all.items[0], r);
     /* Many backends or warnings must not push out the rest. */
     LIST_FOR_EACH (p, all)
-        while (is_too_tall(all) && lines_without_notes(p) > FAIR_SHARE && shorten(p))
+        while (is_too_tall(all) && lines_without_notes(p) > FAIR_SHARE && shorten(p, r))
             continue;
-    /* Notes go before rows. Those of the last table, the picks' limits, stay longest. */
     LIST_FOR_EACH (p, all)
-        while (is_too_tall(all) && drop(p, &p->table.notes.count))
+        while (is_too_tall(all) && !holds_picks(p) && drop(p, &p->table.notes.count))
             continue;
-    while (is_too_tall(all) && shorten(tallest_of(all)))
+    /* The later needs go before anything that can go wrong. */
+    LIST_FOR_EACH (p, all)
+        while (is_too_tall(all) && holds_picks(p) && p->table.rows.count > FEWEST_NEEDS)
+            shorten(p, r);
+    while (is_too_tall(all) && shorten(tallest_of(all), r))
         continue;
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TERMINAL_WIDTH = 100, GAP = 2 };
+enum { TERMINAL_WIDTH = 120, GAP = 2 };
 
 /* Control characters in a file's name must not reach the terminal. */
 static void print_visibly(const char *text, FILE *to) {

@@ -200,6 +200,25 @@ class Closeness(Case):
             self.assertEqual((ours, shown["settles"]), (theirs, "1.50x"))
             self.assertGreater(ours, 15)
 
+    def test_far_slower_strategies_leave_early_and_crowds_spare_variants(self):
+        cases = {"trip/bare": dict(headline="yes"), "trip/more": {},
+                 "crowd/big": dict(warms_up="yes", size=1000)}
+        build = (Build(cases).backend("hop", dict.fromkeys(cases, "100"), native="yes")
+                 .backend("hop-old", dict.fromkeys(cases, "1000"), variant="old"))
+        run = self.results(build)
+        self.assertEqual(len(run.cell("trip/more", "hop-old")["samples"]), 6)
+        self.assertEqual(run.cell("crowd/big", "hop-old")["status"], "skipped")
+        run = self.results(build, "--workloads=crowd")
+        self.assertEqual(run.cell("crowd/big", "hop-old")["status"], "ok")
+
+    def test_noise_does_not_lift_a_pick_above_a_cheaper_one(self):
+        case = "trip/bare"
+        build = (Build({case: dict(headline="yes", serves="a switch")})
+                 .baseline("call", {case: "100"}).backend("hop", {case: "120"}, native="yes")
+                 .backend("wild", {case: "90,190,190"}))
+        (row,) = self.results(build, "--quick").table("advice")["rows"]
+        self.assertRegex(row[1], "^call 100 ns, then hop 120 ns or wild")
+
     def test_a_clear_ratio_gets_no_more(self):
         run, _ = self.race(near="98,103", far="200")
         self.assertLessEqual(max(len(cell["samples"]) for cell in run["cells"]), 15)

@@ -61,6 +61,22 @@ static void keep_chosen(run *r, const run *judge) {
     r->cases = kept;
 }
 
+enum { CROWD = 1000 };
+
+/* Crowds take most of a run's time, and a variant is there for what its switch costs. */
+static void spare_variants(const run *r) {
+    const options *o = &r->options;
+    if (o->full || o->workloads.count || o->backends.count)
+        return;
+    LIST_FOR_EACH (c, r->cases)
+        LIST_FOR_EACH (one, c->cells)
+            if (c->warms_up && c->size >= CROWD && one->status == STATUS_OK &&
+                one->strategy->variant && !same(o->against, one->strategy->name)) {
+                one->status = STATUS_SKIPPED;
+                one->reason = "a variant is timed here only with FULL=1, BACKENDS or WORKLOADS";
+            }
+}
+
 void choose_cases(run *r) {
     LIST_FOR_EACH (name, r->options.workloads)
         check_workload_name(r, name);
@@ -68,9 +84,12 @@ void choose_cases(run *r) {
         field(find_program(r, NULL, "baselines")->built, "first_table_only"))
         die("the last build was for QUICK=1, and has only the first table's workloads; run make");
     check_inputs(r);
-    if (r->base)
+    if (r->base) {
         keep_chosen(r->base, r);
+        spare_variants(r->base);
+    }
     keep_chosen(r, r);
+    spare_variants(r);
 }
 
 void choose_sides(run *r) {

@@ -24,6 +24,11 @@ effort effort_for(const options *o) {
                      : (effort){15, 2e6, 0.075};
 }
 
+size_t usual_rounds(const options *o, const bench_case *c) {
+    enum { OUTSIDE_THE_FIRST_TABLE = 12 };
+    return o->quick || o->full || c->is_headline ? effort_for(o).rounds : OUTSIDE_THE_FIRST_TABLE;
+}
+
 double spare_seconds(const options *o, const bench_case *c) {
     enum { HEADLINE_SHARES = 32 };
     return effort_for(o).spare_seconds * (c->is_headline ? HEADLINE_SHARES : 1);
@@ -200,15 +205,15 @@ void measure_cases(run *r) {
         }
         if (r->base)
             match_counts(c, find_case(r->base, c->name));
-        planned += expected_seconds(cells, wanted.rounds);
+        planned += expected_seconds(cells, usual_rounds(o, c));
         done++;
     }
     progress_begin("measuring");
     double spare = 0;
     LIST_FOR_EACH (c, r->cases) {
         cell_list cells = entrants(c, r->base);
-        double expected_by_then = spent + expected_seconds(cells, wanted.rounds);
-        sample_in_rounds(o, cells, wanted.rounds, true, 0);
+        double expected_by_then = spent + expected_seconds(cells, usual_rounds(o, c));
+        sample_in_rounds(o, cells, usual_rounds(o, c), true, 0);
         planned += spent - expected_by_then;
         cell *unit = timed_cell(c, r->against);
         spare = fmax(spare, 0) / 2 + spare_seconds(o, c); /* half of what is left is carried over */

@@ -18,6 +18,8 @@ void run_rounds(const options *o, cell_list cells, size_t rounds);
    the deadline, which is a time of seconds_now. */
 void run_rounds_until(const options *o, cell_list cells, size_t most, double deadline);
 
+size_t usual_rounds(const options *o, const bench_case *c);
+
 /* The time that the case may spend on more rounds. The first table's cases get more of it. */
 double spare_seconds(const options *o, const bench_case *c);
 

@@ -37,7 +37,7 @@ static void time_everywhere(const run *r, const bench_case *c, run_list builds) 
         LIST_FOR_EACH (own, shared)
             LIST_ADD(all, LIST_ADD(copy->cells, from_build(own, build->build_folder)));
     }
-    run_rounds(&r->options, all, wanted.rounds);
+    run_rounds(&r->options, all, usual_rounds(&r->options, c));
 }
 
 static void count_pair(padding_counts *counts, estimate a, estimate b) {

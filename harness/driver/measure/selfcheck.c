@@ -38,7 +38,7 @@ static bool is_judged_rightly(const run *r, const bench_case *c, double slowdown
         second = *from_build(&first, padded.items[trial % padded.count]);
     second.slowdown = slowdown;
     cell_list pair = {(cell *[]){&first, &second}, 2};
-    run_rounds(&r->options, pair, effort_for(&r->options).rounds);
+    run_rounds(&r->options, pair, usual_rounds(&r->options, c));
     if (first.status == STATUS_OK)
         settle_unclear(&r->options, (cell_list){pair.items + 1, 1}, &first,
                        slowdown > 0 ? spare_seconds(&r->options, c)

@@ -92,7 +92,9 @@ static void recommend(run *r, const char *need, const bench_case *c, criterion w
         LIST_FOR_EACH (one, left) {
             const strategy *s = one->strategy;
             comparison found = one == leader ? RATIO_DIFFERS : compare(one, leader, wanted);
-            if (one != leader && found == RATIO_DIFFERS) {
+            /* Noise must not lift one above a cheaper one that the leader has beaten. */
+            if (one != leader &&
+                (found == RATIO_DIFFERS || (found == RATIO_UNCLEAR && beaten.count))) {
                 LIST_ADD(beaten, one);
                 continue;
             }

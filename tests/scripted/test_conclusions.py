@@ -219,6 +219,15 @@ class Closeness(Case):
         (row,) = self.results(build, "--quick").table("advice")["rows"]
         self.assertRegex(row[1], "^call 100 ns, then hop 120 ns or wild")
 
+    def test_picks_are_ranked_round_by_round_and_not_by_their_medians(self):
+        case = "trip/bare"
+        build = (Build({case: dict(headline="yes", serves="a switch")})
+                 .backend("hop", {case: "50,50,100,100,200,200"}, native="yes")
+                 .baseline("slower", {case: "60,60,120,60,80,240"}))
+        run = self.results(build, "--quick")
+        self.assertLess(run.cell(case, "slower")["ns"], run.cell(case, "hop")["ns"])
+        self.assertRegex(run.table("advice")["rows"][0][1], "^hop 100 ns or slower 120 ns")
+
     def test_a_clear_ratio_gets_no_more(self):
         run, _ = self.race(near="98,103", far="200")
         self.assertLessEqual(max(len(cell["samples"]) for cell in run["cells"]), 15)

@@ -7,6 +7,7 @@ typedef struct {
     unsigned capabilities; /* that a strategy must have to be picked */
     bool by_memory;        /* and not by time */
     bool own_identity;     /* a backend whose coroutines each have thread-locals of their own */
+    const cell *unit;      /* the reference backend's, or NULL */
 } criterion;
 
 /* A plain call does the job of a case that needs a stack. It has no coroutine to which anything
@@ -19,8 +20,11 @@ static bool qualifies(const cell *one, criterion wanted) {
            !(same(s->role, ROLE_CALL) && one->of->needs & ~(unsigned)CORO_STACK);
 }
 
+/* Two medians may be from different rounds, so a time goes by the round-by-round ratio. */
 static double cost(const cell *one, criterion wanted) {
-    return wanted.by_memory ? one->bytes : one->ns.median;
+    return wanted.by_memory ? one->bytes
+           : wanted.unit    ? wanted.unit->ns.median * cell_ratio(one, wanted.unit).median
+                            : one->ns.median;
 }
 
 static cell_list cheapest_first(const bench_case *c, criterion wanted) {
@@ -85,6 +89,7 @@ static void recommend(run *r, const char *need, const bench_case *c, criterion w
         return;
     advice *a =
         NEW(advice, .need = need, .unit = wanted.by_memory ? c->memory_unit : c->unit, .on = c);
+    wanted.unit = timed_cell(c, r->against);
     cell_list left = cheapest_first(c, wanted);
     for (bool enough = false; left.count && !enough;) {
         const cell *leader = left.items[0];
@@ -99,7 +104,7 @@ static void recommend(run *r, const char *need, const bench_case *c, criterion w
                 continue;
             }
             const char *text = wanted.by_memory ? figure_in_bytes(one->bytes)
-                                                : format("%s ns", figure(one->ns.median));
+                                                : format("%s ns", figure(cost(one, wanted)));
             LIST_ADD(a->picks, NEW(pick, one, text, limits_of(r, s), risks_of(r, s), found));
             enough |= !s->baseline && !s->other_abi;
         }

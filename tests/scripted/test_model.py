@@ -89,6 +89,12 @@ class Verdict(Model):
         self.assertEqual(run["model"]["picks"], ["hop"])
         self.assertIn("without stacks, in turns a second: flat +100%", run["headline"][2])
 
+    def test_nor_for_little_more_than_an_easy_move_gives(self):
+        build = (server().baseline("flat", sample(860), offers="threads", role="coroutines")
+                 .backend("hop", sample(920), MOVER))
+        self.assertRegex(self.model(build)["headline"][0],
+                         "^Verdict: stay with old. The gain with flat needs a rewrite")
+
     def test_every_change_of_kind_has_its_price_said(self):
         build = (server().baseline("each", sample(4000), offers=THREAD, role="threads")
                  .baseline("flat", sample(2000), offers="threads", role="coroutines"))

@@ -71,11 +71,24 @@ static cell_list picks_among(const run *r, cell_list candidates, reason *holds) 
     return picks;
 }
 
+/* A move within the user's own kind that gives nearly as much as this rewrite, or NULL. */
+static const cell *easier_than(const run *r, cell_list all, const cell *rewrite) {
+    cell_list own = of_kind(all, kind_of(r->against));
+    LIST_FOR_EACH (one, own)
+        if (kind_of(rewrite->strategy) != kind_of(r->against) && !has_bad_tail(r, one) &&
+            gain_of(r, one).median > 1 && cell_ratio(one, rewrite).low <= worthwhile(r))
+            return one;
+    return NULL;
+}
+
 /* A move within the user's own kind comes first, since the others mean rewriting. */
 static cell_list choose(const run *r, cell_list all, reason *holds) {
     cell_list picks = picks_among(r, of_kind(all, kind_of(r->against)), holds);
-    for (kind each = 0; each < KIND_CEILING && !picks.count; each++)
+    for (kind each = 0; each < KIND_CEILING && !picks.count; each++) {
         picks = picks_among(r, of_kind(all, each), holds);
+        if (picks.count && holds == gains_turns && easier_than(r, all, picks.items[0]))
+            picks = (cell_list){0};
+    }
     return picks;
 }
 
@@ -131,15 +144,21 @@ static const char *verdict_to_move(const run *r, cell_list picks, bool for_turns
 }
 
 static const char *verdict_to_stay(const run *r, cell_list all) {
-    words unclear = {0}, at_a_price = {0};
+    words unclear = {0}, at_a_price = {0}, rewrites = {0};
     LIST_FOR_EACH (one, all) {
-        if (gains_turns(r, one) || saves_memory(r, one))
+        if (gains_turns(r, one) && !has_bad_tail(r, one) && easier_than(r, all, one))
+            LIST_ADD(rewrites, one->strategy->name);
+        else if (gains_turns(r, one) || saves_memory(r, one))
             LIST_ADD(at_a_price, one->strategy->name);
         else if (gain_of(r, one).median > worthwhile(r))
             LIST_ADD(unclear, one->strategy->name);
     }
     const char *why =
-        at_a_price.count
+        rewrites.count
+            ? format("The gain with %s needs a rewrite, and is not clearly %g%% more than a move "
+                     "without one gives.",
+                     join_in_prose(rewrites), r->options.threshold)
+        : at_a_price.count
             ? format("The gain with %s comes with far longer waits.", join_in_prose(at_a_price))
             : format("No move clearly gains over %g%% in turns a second, or saves much memory at "
                      "this speed.",

@@ -12,11 +12,12 @@
 
 # A section for each function changes no instruction, and lets the linker move one function alone.
 BASE_FLAGS := -D_GNU_SOURCE -pthread -Wall -Wextra -ffunction-sections
-# For the self-check: bytes before each function that are never run.
-BASE_FLAGS += $(foreach bytes,$(COROBENCH_PADDING),-fpatchable-function-entry=$(bytes),$(bytes))
+# For the self-check: bytes before each function that are never run. gcc 12 cannot link C++ so.
+PADDING := $(foreach bytes,$(COROBENCH_PADDING),-fpatchable-function-entry=$(bytes),$(bytes))
 flags = $(BASE_FLAGS) $(user_cflags) $(target_flags)
 # The C compiler's driver compiles C++ too, so one CC and one set of flags serve both.
-compile = $(cc) $(call language,$2) $(flags) $($1.flags) $(no_shadow_stack)
+compile = $(cc) $(call language,$2) $(flags) $($1.flags) $(no_shadow_stack) \
+    $(if $(call cxx_in,$2),,$(PADDING))
 link = $(cc) $(flags) $(or $($1.ldflags),$(user_ldflags)) $($1.flags) -Wl,-z,noexecstack \
     $(linked) $($1.libs) \
     $(if $(call cxx_in,$(call sources_of,$1)),-lstdc++) $(user_ldlibs) $(no_shadow_stack)

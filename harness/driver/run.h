@@ -51,11 +51,11 @@ typedef struct {
     program *worker; /* NULL if the strategy has none that runs */
     status status;
     const char *reason;
-    uint64_t count, warm_up; /* units in a sample, and before it */
-    double sample_seconds;   /* that its process takes, set-up included */
-    double slowdown;         /* planted by the self-check */
-    unsigned first_layout;   /* of its worker; later rounds take the next ones in turn */
-    size_t rounds;
+    uint64_t count, warm_up;      /* units in a sample, and before it */
+    double sample_seconds;        /* that its process takes, set-up included */
+    double slowdown;              /* planted by the self-check */
+    unsigned first_layout;        /* of its worker; later rounds take the next ones in turn */
+    size_t rounds, summed_rounds; /* the rest came later, and count only in ratios */
     double samples[MOST_ROUNDS], cpu[MOST_ROUNDS], switches[MOST_ROUNDS], memory[MOST_ROUNDS];
     const record *replies[MOST_ROUNDS];
     estimate ns;

@@ -97,8 +97,8 @@ def program(name, key, pattern):
 def ratios(against):
     assert RUN["ratios"] and RUN["against"] == against
     for ratio in RUN["ratios"]:
-        above = CELLS[ratio["workload"], ratio["backend"]]["samples"]
-        below = CELLS[ratio["workload"], against]["samples"]
+        pair = (CELLS[ratio["workload"], name] for name in (ratio["backend"], against))
+        above, below = (cell["samples"] + cell.get("extra_samples", []) for cell in pair)
         expected = statistics.median(a / b for a, b in zip(above, below))
         assert ratio["against"] == against and isclose(ratio["ratio"], expected, rel_tol=1e-4)
         assert ratio["ci95"][0] <= ratio["ratio"] <= ratio["ci95"][1], ratio

@@ -195,10 +195,15 @@ class Closeness(Case):
 
     def test_an_unclear_ratio_gets_more_rounds_which_may_settle_it(self):
         run, shown = self.race(settles=",".join(["60"] * 4 + ["150"] * 251))
-        ours, theirs = (len(run.cell("trip/bare", name)["samples"]) for name in ("hop", "settles"))
-        if min(ours, theirs) > 6:  # on a slow machine, a cell leaves the rounds for good
-            self.assertEqual((ours, shown["settles"]), (theirs, "1.50x"))
-            self.assertGreater(ours, 15)
+        ours, theirs = (run.cell("trip/bare", name) for name in ("hop", "settles"))
+        if len(ours["samples"]) == len(theirs["samples"]) == 15:  # a slow machine takes fewer
+            self.assertEqual(shown["settles"], "1.50x")
+            self.assertEqual(len(ours["extra_samples"]), len(theirs["extra_samples"]))
+
+    def test_extra_rounds_in_another_spell_of_noise_leave_the_times_alone(self):
+        build = plain(",".join(["100"] * 15 + ["50"] * 240), native="yes")
+        run = self.results(build.backend("wide", {"trip/bare": "60,170"}))
+        self.assertEqual(run.cell("trip/bare", "hop")["ns"], 100)
 
     def test_far_slower_strategies_leave_early_and_crowds_spare_variants(self):
         cases = {"trip/bare": dict(headline="yes"), "trip/more": {},
@@ -230,7 +235,7 @@ class Closeness(Case):
 
     def test_a_clear_ratio_gets_no_more(self):
         run, _ = self.race(near="98,103", far="200")
-        self.assertLessEqual(max(len(cell["samples"]) for cell in run["cells"]), 15)
+        self.assertFalse(any("extra_samples" in cell for cell in run["cells"]))
 
 
 class Verdicts(Case):

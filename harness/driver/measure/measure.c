@@ -83,6 +83,7 @@ static void sample_cell(const options *o, cell *one) {
 }
 
 static void sum_up(cell *one) {
+    one->summed_rounds = one->rounds;
     one->ns = estimate_cyclic_median(one->samples, one->rounds, one->worker->layouts);
     one->cpu_ns = estimate_median(one->cpu, one->rounds).median;
     one->context_switches = estimate_median(one->switches, one->rounds).median;
@@ -151,14 +152,13 @@ double settle_unclear(const options *o, cell_list cells, cell *unit, double seco
     size_t more = (size_t)fmin((double)(wanted - unit->rounds), seconds / round_seconds);
     if (unclear.count == 1 || more < FEWEST_ROUNDS)
         return 0;
+    /* Each time stays that of the rounds which all shared. Taken later, in another spell of noise,
+       it could not be set beside the others. */
     for (; more; more--) {
         shuffle(unclear);
         LIST_FOR_EACH (one, unclear)
             sample_cell(o, one);
     }
-    LIST_FOR_EACH (one, unclear)
-        if (one->status == STATUS_OK)
-            sum_up(one);
     return seconds_now() - start;
 }
 

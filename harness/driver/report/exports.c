@@ -28,7 +28,7 @@ static void write_figures(const run *r, const bench_case *c, const cell *one, FI
         fputs(",,,", to);
     }
     fprintf(to, ",%.6g,%.6g,%s,%zu,", one->cpu_ns, one->context_switches,
-            one->bytes >= 0 ? format("%.1f", one->bytes) : "", one->rounds);
+            one->bytes >= 0 ? format("%.1f", one->bytes) : "", one->summed_rounds);
 }
 
 static void write_waits(const cell *one, FILE *to) {

@@ -91,7 +91,10 @@ static void write_cell(json *j, const bench_case *c, const cell *one) {
     json_text(j, "program", one->worker->name);
     json_number(j, "ns", one->ns.median);
     write_interval(j, one->ns);
-    json_numbers(j, "samples", one->samples, one->rounds);
+    json_numbers(j, "samples", one->samples, one->summed_rounds);
+    if (one->rounds > one->summed_rounds)
+        json_numbers(j, "extra_samples", one->samples + one->summed_rounds,
+                     one->rounds - one->summed_rounds);
     json_number(j, "count", (double)one->count);
     json_number(j, "cpu_ns", one->cpu_ns);
     json_number(j, "context_switches", one->context_switches);

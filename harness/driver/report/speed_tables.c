@@ -53,7 +53,7 @@ static void add_interval_table(run *r) {
             table_add(t, unit && unit != one ? interval_text(cell_ratio(one, unit)) : "");
             table_add(t, figure(one->cpu_ns));
             table_add(t, format("%.2f", one->context_switches));
-            table_add(t, format("%zu", one->rounds));
+            table_add(t, format("%zu", one->summed_rounds));
         }
     }
 }

@@ -118,16 +118,21 @@ static double seconds_by_hyperfine(const run *r, const bench_case *c, const cell
 /* The slope between two counts leaves out what the shell and the process cost to start. */
 static bool check_clock(const run *r, table *t, const bench_case *c, cell *one) {
     enum { SHORT = 10, LONG = 40 }; /* in samples */
+    /* `once` runs one layout, and hyperfine gives a mean. */
+    one->worker = copy_of(one->worker, sizeof *one->worker);
+    one->worker->layouts = 0;
     calibrate_cell(&r->options, one, effort_for(&r->options).sample_ns);
     double ours[CLOCK_ROUNDS], theirs[CLOCK_ROUNDS];
     for (size_t round = 0; round < CLOCK_ROUNDS; round++) {
-        run_rounds(&r->options, (cell_list){&one, 1}, FEWEST_ROUNDS);
+        run_rounds(&r->options, (cell_list){&one, 1}, LONG);
         if (one->status != STATUS_OK)
             die("%s on %s: %s", one->strategy->name, c->name, one->reason);
         double count = (double)one->count;
         double seconds = seconds_by_hyperfine(r, c, one, LONG * count) -
                          seconds_by_hyperfine(r, c, one, SHORT * count);
-        ours[round] = one->ns.median;
+        ours[round] = 0;
+        for (size_t sample = 0; sample < LONG; sample++)
+            ours[round] += one->samples[sample] / LONG;
         theirs[round] = seconds * 1e9 / ((LONG - SHORT) * count);
     }
     double ratio = estimate_ratio(theirs, ours, CLOCK_ROUNDS).median;

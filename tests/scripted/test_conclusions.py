@@ -133,7 +133,7 @@ class Picks(Case):
         build = (Build({"trip/bare": dict(headline="yes", serves="a switch")})
                  .backend("hop", {"trip/bare": "102"}, native="yes")
                  .backend("noisy", {"trip/bare": "60,170"})
-                 .backend("other", {"trip/bare": "100"}).backend("slow", {"trip/bare": "110"}))
+                 .backend("other", {"trip/bare": "100"}).backend("slow", {"trip/bare": "120"}))
         self.assertEqual(self.ranking(build),
                          "other 100 ns or hop 102 ns (tie) or noisy 115 ns (unclear)")
 

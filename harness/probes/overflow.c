@@ -131,7 +131,7 @@ PROBE("overflow", .group = "stacks", .checks = CORO_GUARDS, .situation = PROBE_S
 }
 
 /* Aims at the neighbour's stack, so that it cannot land in a further guard by luck. */
-static void *leap(coro *self, void *arg) {
+static void *leap_over_guard(coro *self, void *arg) {
     (void)self;
     char huge[gap ? gap : room + SURELY_OUTSIDE];
     fail_if_outside(probe_opaque(memset(huge, 0, FRAME)), SIZE_MAX);
@@ -143,5 +143,5 @@ PROBE("overflow-jump", .group = "stacks", .needs = CORO_STACK, .checks = CORO_GU
       .owed_to_layer = OUR_GUARD,
       .property = "One frame larger than the stack and its guard is stopped too.",
       .advice = "Build all code that runs in a coroutine with -fstack-clash-protection.") {
-    run_among_neighbours(leap);
+    run_among_neighbours(leap_over_guard);
 }

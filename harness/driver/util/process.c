@@ -93,10 +93,11 @@ __attribute__((noinline)) static pid_t start(command wanted, int out, int err,
     LIST_ADD_ALL(argv, wanted.argv);
     LIST_ADD(argv, NULL);
     error = 0;
-    pid_t parent = getpid(), child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+    pid_t parent = getpid();
+    pid_t child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
     if (child == 0)
-        become(argv, environment, out, err, parent, mask,
-               &error); // NOLINT(clang-analyzer-unix.Vfork)
+        // NOLINTNEXTLINE(clang-analyzer-unix.Vfork): it makes only system calls
+        become(argv, environment, out, err, parent, mask, &error);
     if (child < 0)
         die("cannot start a process: %s", strerror(errno));
     if (error)

@@ -1,4 +1,4 @@
-about   := the asm_x64 switch plus the thread pointer: each coroutine has a thread's identity
+about   := the asm_x64 switch plus the thread pointer: each coroutine has a sleeping thread's identity and memory
 style   := 7a1fa2 *
 arch    := x86_64
 uses    := asm_x64

@@ -33,4 +33,15 @@ HELPER int status_of_child(void (*run)(void)) {
     return status;
 }
 
+/* Whether each ran to its end or was freed half-way, the next sees nothing of it. */
+static inline void expect_fresh(action *changes, intptr_t first_sight) {
+    for (int i = 0; i < 4; i++) {
+        coro *c = performer(NULL);
+        EXPECT_YIELD(c, changes, first_sight);
+        if (i % 2)
+            EXPECT_RETURN(c, STOP, STOPPED);
+        coro_free(c);
+    }
+}
+
 #endif

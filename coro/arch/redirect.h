@@ -4,8 +4,15 @@
 #ifndef CORO_REDIRECT_H
 #define CORO_REDIRECT_H
 
+#include "../coro.h"
+
+/* What the backend's switch leaves for the side that wakes to do. */
+#ifndef CORO_ON_LANDING
+#define CORO_ON_LANDING
+#endif
+
 #if defined __x86_64__
-#define CORO_FAKE_CALL "inc %%rsi\n push %%rsi\n jmp coro_abandon_at_landing\n"
+#define CORO_FAKE_CALL CORO_ON_LANDING "inc %%rsi\n push %%rsi\n jmp coro_abandon_at_landing\n"
 #define CORO_ON_ANY_STACK __attribute__((force_align_arg_pointer))
 #elif defined __i386__
 #define CORO_FAKE_CALL "inc %%eax\n push %%eax\n jmp coro_abandon_at_landing\n"

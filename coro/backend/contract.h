@@ -46,7 +46,7 @@
 #define CORO_GUARD_SIZE ((size_t)64 << 10)
 
 /* For every function between a caller and the switch. One that was left out of line would return
-   to a mispredicted place, and would hide its caller's registers from x86_swap.h. */
+   to a mispredicted place, and would hide its caller's registers from x86_clobbers.h. */
 #define CORO_INLINE __attribute__((always_inline)) static inline
 
 #define CORO_LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -2,6 +2,7 @@
 #ifndef CORO_CPU_H
 #define CORO_CPU_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* CORO_CFI emits unwind directives only where the compiler emits its own. */
@@ -42,5 +43,27 @@ static inline uintptr_t coro_stack_pointer(void) {
     __asm__ volatile(CORO_READ_SP : "=r"(sp));
     return sp;
 }
+
+/* The same, for a caller that only asks which stack it is on. clang takes a volatile statement to
+   change all memory, so there it reads `anchor` instead, and cannot be moved across a switch. gcc
+   would spend a register on that address. */
+static inline uintptr_t coro_stack_pointer_beside(const size_t *anchor) {
+#ifdef __clang__
+    uintptr_t sp;
+    __asm__(CORO_READ_SP : "=r"(sp) : "m"(*anchor));
+    return sp;
+#else
+    (void)anchor;
+    return coro_stack_pointer();
+#endif
+}
+
+/* Between two stores, keeps gcc from packing them into a vector, which is slower to make and to
+   read back. clang leaves ours alone. */
+#ifdef __clang__
+#define CORO_STORE_APART() ((void)0)
+#else
+#define CORO_STORE_APART() __asm__ volatile("" ::)
+#endif
 
 #endif

@@ -64,7 +64,7 @@ void coro_context_main(coro_context *context) {
 
 #else
 
-CORO_INLINE __attribute__((noreturn)) void leave_for_good(coro *self, void *result) {
+CORO_INLINE void leave_for_good(coro *self, void *result) {
 #ifdef CORO_BACKEND_OWN_IDENTITY
     coro_context_finish(&self->context);
 #endif
@@ -81,12 +81,13 @@ CORO_INLINE __attribute__((noreturn)) void leave_for_good(coro *self, void *resu
 void coro_family_quit(coro *self) {
     coro_context_returned(&self->context);
     leave_for_good(self, NULL);
+    __builtin_unreachable();
 }
 
 #ifndef CORO_BACKEND_RUNS_BODY
 /* The last switch is made from this frame, so that every call on the stack has had its return and
-   the CPU goes on predicting the resumer's. */
-void coro_context_main(coro_context *context) {
+   the CPU goes on predicting the resumer's. Debuggers look for it by name. */
+__attribute__((noinline)) void coro_context_main(coro_context *context) {
     if (CORO_JUMPS_TO_MAIN)
         CORO_OUTERMOST_FRAME();
     coro *self = coro_of(context);

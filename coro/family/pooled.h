@@ -8,7 +8,7 @@
 #include "launch.h"
 
 CORO_INLINE bool coro_family_is_current(const coro *c) {
-    return (uintptr_t)c - coro_stack_pointer() <= c->stack_size;
+    return (uintptr_t)c - coro_stack_pointer_beside(&c->stack_size) <= c->stack_size;
 }
 
 #include "untracked.h"

@@ -1,11 +1,12 @@
-/* 32-bit x86 assembly, inlined into both sides of the switch. It works as asm_x64/switch.h does.
+/* 32-bit x86 assembly, inlined into both sides of the switch. See asm_x64/switch.h for the reasons.
 
    A context holds whichever side is not running:   [ ip | esp | ebp | esi ]
 
    in    ecx  the context        eax  the value
    out   ecx  the same context   eax  the other side's value
 
-   ebp and esi are saved by hand: they are the frame pointer and clang's base pointer. */
+   ebp and esi are saved by hand: they are the frame pointer and clang's base pointer. There are no
+   registers to carry the resumer's words in, so both sides make the same exchange. */
 #ifdef CORO_RETURN_SWITCH
 #include "return_switch.h"
 
@@ -15,6 +16,7 @@
         CORO_BEHIND(esi, words, 1), CORO_BEHIND(ebx, words, 2), CORO_BEHIND(ebp, words, 3)
 #else
 #include "landing.h"
+#include "x86_clobbers.h"
 
 enum { CORO_IP, CORO_SP, CORO_BP, CORO_SI, CORO_SAVED_WORDS };
 
@@ -74,7 +76,21 @@ struct coro_context {
         :                                                                                          \
         : "ebx", "edi", __VA_ARGS__)
 
-#include "x86_swap.h"
+CORO_X86_OUT_OF_LINE void *coro_rotate_out_of_line(coro_context *context, coro_context *other,
+                                                   void *value) {
+    CORO_X86_ROTATE("", CORO_X86_ALL);
+    return value;
+}
+
+CORO_INLINE void *coro_swap(coro_context *context, void *value) {
+    CORO_X86_SWITCH(CORO_X86_SWAP, value = coro_rotate_out_of_line(context, context, value));
+    return value;
+}
+
+CORO_INLINE void *coro_rotate(coro_context *context, coro_context *other, void *value) {
+    CORO_X86_SWITCH(CORO_X86_ROTATE, value = coro_rotate_out_of_line(context, other, value));
+    return value;
+}
 
 /* The first switch lands in coro_context_main as a call would:
        esp -> [ null return address | context | 12 bytes ] <- top, with the argument aligned */

@@ -87,7 +87,7 @@ CORO_INLINE void *coro_copy_run(coro_context *context, void *value) {
     if (coro_copy_shared.occupant != context)
         coro_copy_move_in(context);
     coro_copy_shared.running = context;
-    value = coro_swap(context, value);
+    value = coro_x64_enter(context, NULL, value);
     coro_copy_shared.running = NULL;
     return value;
 }
@@ -97,7 +97,7 @@ CORO_INLINE void *coro_copy_run(coro_context *context, void *value) {
 CORO_INLINE void *coro_context_enter(coro_context *context, void *value) {
     if (CORO_UNLIKELY(coro_copy_shared.running)) {
         coro_copy_shared.requested = context;
-        return coro_swap(coro_copy_shared.running, value);
+        return coro_x64_leave(coro_copy_shared.running, NULL, value);
     }
     value = coro_copy_run(context, value);
     if (CORO_UNLIKELY(coro_copy_shared.requested))
@@ -106,5 +106,5 @@ CORO_INLINE void *coro_context_enter(coro_context *context, void *value) {
 }
 
 CORO_INLINE void *coro_context_leave(coro_context *context, void *value) {
-    return coro_swap(context, value);
+    return coro_x64_leave(context, NULL, value);
 }

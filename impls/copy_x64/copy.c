@@ -113,5 +113,5 @@ __attribute__((used, visibility("hidden"))) void coro_copy_finish(void *result) 
     coro_context *context = shared.running;
     shared.occupant = NULL;
     coro_context_returned(context);
-    coro_swap(context, result);
+    coro_x64_leave(context, NULL, result); /* the saved stack pointer tells whose block it is */
 }

@@ -10,6 +10,10 @@ coro_copy_start:                        /* rdi: self, rbx: body, rbp: arg */
         .cfi_startproc
         .cfi_personality 0x1b, coro_catch_abandoning
         .cfi_undefined rip
+        mov     %rcx, 0(%rdi)           /* keeps the resumer; see asm_x64/switch.h */
+        mov     %rdx, 8(%rdi)
+        mov     %r8, 16(%rdi)
+        mov     %r9, 24(%rdi)
         mov     %rbp, %rsi
         xor     %ebp, %ebp
         call    *%rbx

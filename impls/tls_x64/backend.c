@@ -24,15 +24,13 @@ void coro_tls_change_carrier(coro_context *context) {
     __atomic_store_n(&lender->carrier_tid, identity->carrier->tid, __ATOMIC_RELAXED);
 }
 
-#ifdef CORO_THREAD_SANITIZED
-CORO_UNSANITIZED static void first_frame(coro_context *context) {
+CORO_UNSANITIZED static void first_frame(coro_context *context, void *value, CORO_X64_RESUMER) {
+    (void)value;
     CORO_OUTERMOST_FRAME();
+    coro_x64_keep_resumer(context, sp, ip, bp, bx);
     CORO_TLS_ACQUIRE(context);
     coro_context_main(context);
 }
-#else
-#define first_frame coro_context_main
-#endif
 
 /* Idle lenders of other sizes may be what has used up the threads or the memory. */
 __attribute__((noinline)) static int replace_lender(unsigned size_class, coro_lender **lender) {
@@ -51,14 +49,12 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
     int error = lender && !coro_lender_is_stale(lender) ? 0 : replace_lender(size_class, &lender);
     if (error)
         return error;
-    char *top = lender->stack.low + lender->stack.size;
-    ((void **)(void *)top)[-1] = NULL;
     context->thread_pointer = lender->thread_pointer;
     context->stack = lender->stack;
     context->lender = lender;
     context->left_no_trace = false;
     context->stack_used = coro_is_measuring_stacks() ? coro_depth_start(lender->stack) : 0;
-    coro_tls_start_at(context, top, first_frame);
+    coro_x64_start_at(context, lender->stack.low + lender->stack.size, first_frame);
     lender->context = context;
     coro_tls_change_carrier(context);
     return 0;
@@ -107,8 +103,8 @@ static coro_carrier this_thread_as_carrier(void) {
     return (coro_carrier){.thread_pointer = coro_thread_pointer(), .tid = gettid()};
 }
 
-static void refuse_in_child(coro_context *context) {
-    (void)context;
+static void refuse_in_child(coro_context *context, void *value, CORO_X64_RESUMER) {
+    (void)context, (void)value, (void)sp, (void)ip, (void)bp, (void)bx;
     coro_fatal("a forked child cannot switch to or from a coroutine that was made before the fork");
 }
 
@@ -120,7 +116,7 @@ __attribute__((cold)) static void disown_lenders(void) {
     for (coro_lender *each = lending->all; each; each = each->next) {
         each->inherited = each->spoiled = true;
         if (each->context) {
-            coro_tls_start_at(each->context, refusing_stack + sizeof refusing_stack,
+            coro_x64_start_at(each->context, refusing_stack + sizeof refusing_stack,
                               refuse_in_child);
             each->context->thread_pointer = coro_thread_pointer();
         }

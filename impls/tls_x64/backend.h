@@ -1,6 +1,24 @@
 /* Each coroutine borrows the identity of a real thread, its lender, which sleeps meanwhile. It runs
    on the lender's stack, and a switch is asm_x64's plus the thread pointer. So its thread-locals,
    errno, pthread_self() and locks are its own, whichever kernel thread is running it. */
+
+#define CORO_TLS_POINTER_AT 32
+
+/* The thread pointer changes in the same statement as the stack. Compilers take it for a constant,
+   and could put a read of it between two statements. */
+#define CORO_TLS_SLOT(context) CORO_QUOTE_VALUE(CORO_TLS_POINTER_AT) "(%%" #context ")"
+/* clang-format off */
+#define CORO_TLS_EXCHANGE(waking, after_loading) \
+    "mov " CORO_TLS_SLOT(waking) ", %%r10\n" \
+    after_loading \
+    "mov %%fs:0, %%r11\n" \
+    "mov %%r11, " CORO_TLS_SLOT(rdi) "\n" \
+    "wrfsbase %%r10\n"
+#define CORO_TLS_MOVE_RESUMER "mov " CORO_TLS_SLOT(rdi) ", %%r11\n mov %%r11, " CORO_TLS_SLOT(rax) "\n"
+/* clang-format on */
+#define CORO_X64_BEFORE_SWAP CORO_TLS_EXCHANGE(rdi, "")
+#define CORO_X64_BEFORE_HAND_OVER CORO_TLS_EXCHANGE(rax, CORO_TLS_MOVE_RESUMER)
+
 #include "switch.h" /* asm_x64's */
 
 #define CORO_CAPABILITIES                                                                          \
@@ -27,8 +45,6 @@
 #define CORO_TLS_RELEASE(address) ((void)0)
 #define CORO_TLS_ACQUIRE(address) ((void)0)
 #endif
-
-#define CORO_TLS_POINTER_AT 32
 
 struct coro_context {
     union {
@@ -74,41 +90,6 @@ void coro_tls_change_carrier(coro_context *context);
 }
 #endif
 
-/* The thread pointer changes in the same statement as the stack. Compilers take it for a constant,
-   and could put a read of it between two statements. */
-#define CORO_TLS_SLOT(context) CORO_QUOTE_VALUE(CORO_TLS_POINTER_AT) "(%%" #context ")"
-/* clang-format off */
-#define CORO_TLS_EXCHANGE(waking, after_loading) \
-    "mov " CORO_TLS_SLOT(waking) ", %%rax\n" \
-    after_loading \
-    "mov %%fs:0, %%rcx\n" \
-    "mov %%rcx, " CORO_TLS_SLOT(rdi) "\n" \
-    "wrfsbase %%rax\n"
-#define CORO_TLS_MOVE_RESUMER "mov " CORO_TLS_SLOT(rdi) ", %%rcx\n mov %%rcx, " CORO_TLS_SLOT(rdx) "\n"
-/* clang-format on */
-#define CORO_TLS_SWAP(first_lines, ...)                                                            \
-    CORO_X86_SWAP(first_lines CORO_TLS_EXCHANGE(rdi, ""), __VA_ARGS__)
-#define CORO_TLS_ROTATE(first_lines, ...)                                                          \
-    CORO_X86_ROTATE(first_lines CORO_TLS_EXCHANGE(rdx, CORO_TLS_MOVE_RESUMER), __VA_ARGS__)
-
-CORO_X86_OUT_OF_LINE void *coro_tls_rotate_out_of_line(coro_context *context, coro_context *other,
-                                                       void *value) {
-    CORO_TLS_ROTATE("", CORO_X86_ALL);
-    return value;
-}
-
-CORO_INLINE void *coro_tls_swap(coro_context *context, void *value) {
-    CORO_TLS_RELEASE(context);
-    CORO_X86_SWITCH(CORO_TLS_SWAP, value = coro_tls_rotate_out_of_line(context, context, value));
-    CORO_TLS_ACQUIRE(context);
-    return value;
-}
-
-CORO_INLINE void *coro_tls_rotate(coro_context *context, coro_context *other, void *value) {
-    CORO_X86_SWITCH(CORO_TLS_ROTATE, value = coro_tls_rotate_out_of_line(context, other, value));
-    return value;
-}
-
 /* Code inside a coroutine counts as its resumer's thread, to the layer. */
 CORO_INLINE void coro_tls_follow_carrier(coro_context *context) {
     if (CORO_UNLIKELY(context->serial != coro_thread_serial() ||
@@ -118,22 +99,28 @@ CORO_INLINE void coro_tls_follow_carrier(coro_context *context) {
 
 CORO_INLINE void *coro_context_enter(coro_context *context, void *value) {
     coro_tls_follow_carrier(context);
-    return coro_tls_swap(context, value);
+    CORO_TLS_RELEASE(context);
+    value = coro_x64_enter(context, NULL, value);
+    CORO_TLS_ACQUIRE(context);
+    return value;
 }
 
 CORO_INLINE void *coro_context_leave(coro_context *context, void *value) {
-    return coro_tls_swap(context, value);
+    CORO_TLS_RELEASE(context);
+    value = coro_x64_leave(context, NULL, value);
+    CORO_TLS_ACQUIRE(context);
+    return value;
 }
 
 CORO_INLINE void *coro_context_enter_chain(coro_context *context, void *value, coro **last) {
     (void)last;
     coro_tls_follow_carrier(context);
-    return coro_tls_rotate(context, context, value);
+    return coro_x64_enter_chain(context, NULL, value);
 }
 
 CORO_INLINE void *coro_context_hand_over(coro_context *from, coro_context *to, void *value) {
     coro_tls_follow_carrier(to);
-    return coro_tls_rotate(from, to, value);
+    return coro_x64_hand_over(from, to, value);
 }
 
 static inline bool coro_context_is_current(const coro_context *context) {

@@ -148,14 +148,6 @@ static inline void *coro_counterpart(char *thread_pointer, const void *ours) {
     return thread_pointer + ((uintptr_t)ours - (uintptr_t)coro_thread_pointer());
 }
 
-/* The next switch calls function(context), on that stack. */
-static inline void coro_tls_start_at(coro_context *context, char *top,
-                                     void (*function)(coro_context *)) {
-    context->words[CORO_IP] = (void *)(uintptr_t)function;
-    context->words[CORO_SP] = (void **)(void *)top - 1;
-    context->words[CORO_BP] = NULL;
-}
-
 /* Returns minus an errno value, and leaves errno, which may be a running coroutine's, alone. */
 CORO_UNSANITIZED CORO_INLINE long coro_syscall(long number, long a, long b, long c, long d) {
     register long r10 __asm__("r10") = d;

@@ -66,7 +66,7 @@ static void step(preamble *p, const instruction *i, frame_shape shape) {
 }
 
 static bool changes_stack(const body *b, uint32_t first, uint32_t load, frame_shape shape,
-                          preamble *p) {
+                          bool has_landing, preamble *p) {
     *p = (preamble){.copies = BIT(RSP), .derived = BIT(RSP), .context = NO_REGISTER};
     p->derived |= shape.has_frame_pointer ? BIT(RBP) : 0;
     for (uint32_t n = first; n < load; n++)
@@ -83,9 +83,9 @@ static bool changes_stack(const body *b, uint32_t first, uint32_t load, frame_sh
         return true;
     }
     if (p->is_saved)
-        return is_fetched || !shape.has_alloca;
-    /* Boost.Context hands the old one to the other side, in a register. */
-    return first == b->entry && p->copies & SCRATCH_REGISTERS &&
+        return is_fetched || has_landing || !shape.has_alloca;
+    /* Boost.Context and our resume hand the old one to the other side, in a register. */
+    return (first == b->entry || has_landing) && p->copies & SCRATCH_REGISTERS &&
            (is_fetched || is_in(source, ARGUMENT_REGISTERS & ~p->written));
 }
 
@@ -93,9 +93,23 @@ static void erase(instruction *i) {
     *i = (instruction){i->address, .length = i->length, .operation = NOTHING, .target = NOWHERE};
 }
 
+/* The kept registers that go to the other side, copied along with the stack pointer. */
+static unsigned handed_over(const body *b, uint32_t first, uint32_t load) {
+    unsigned handed = 0;
+    for (uint32_t n = load; n > first; n--) {
+        const instruction *i = &b->code.items[n - 1];
+        if (i->operation != MOVE || !is_in(i->to, SCRATCH_REGISTERS) ||
+            !is_in(i->from, KEPT_REGISTERS))
+            break;
+        handed |= BIT(i->from.base);
+    }
+    return handed;
+}
+
 /* When it wakes, the registers that it saved are as they were. */
-static void hide_saving(body *b, uint32_t first, uint32_t last, uint32_t landing, uint8_t context) {
-    unsigned saved = 0, restored = 0;
+static void hide_saving(body *b, uint32_t first, uint32_t last, uint32_t landing, uint8_t context,
+                        unsigned saved) {
+    unsigned restored = 0;
     for (instruction *i = &b->code.items[first]; i < &b->code.items[last]; i++) {
         bool moves = i->operation == MOVE || i->operation == EXCHANGE;
         if (moves && i->to.kind == MEMORY && i->to.base == context &&
@@ -130,9 +144,7 @@ static void recognise_stack_change(body *b, uint32_t load, frame_shape shape) {
     operation leaving = code[last].operation;
     if (leaving == CALL && code[last].callee && !shape.has_alloca)
         code[last].callee->is_pointed_to = true; /* it runs on another stack, as a body does */
-    preamble p;
-    if ((leaving != JUMP && leaving != JUMP_TO_POINTER && leaving != RETURN) ||
-        !changes_stack(b, first, load, shape, &p))
+    if (leaving != JUMP && leaving != JUMP_TO_POINTER && leaving != RETURN)
         return;
 
     hazards risks = ALL_HAZARDS;
@@ -145,8 +157,15 @@ static void recognise_stack_change(body *b, uint32_t load, frame_shape shape) {
         if (code[n].operation == SET_THREAD_POINTER)
             risks = HAZARD(GUARDS); /* all that is the thread's goes along with it */
     }
+    preamble p;
+    if (!changes_stack(b, first, load, shape, landing != NOWHERE && landing > last, &p))
+        return;
+    bool hands_over = !p.is_saved && code[load].operation != EXCHANGE && landing != NOWHERE;
     erase(&code[load]);
-    hide_saving(b, first, last, landing, p.context);
+    if (hands_over)
+        hide_saving(b, load, last, landing, NO_REGISTER, handed_over(b, first, load));
+    else
+        hide_saving(b, first, last, landing, p.context, 0);
     instruction *leave = &code[last];
     if (leaving == JUMP && landing == NOWHERE) {
         code[load].hazards = risks;

@@ -16,9 +16,15 @@ static void *echo(coro *self, void *value) {
     return NULL;
 }
 
-static void echo_bare(coro_context *context) {
-    for (void *value = NULL;;)
-        value = coro_swap(context, value);
+#undef CORO_X64_BEFORE_SWAP
+#define CORO_X64_BEFORE_SWAP ""
+CORO_X64_DEFINE(enter_bare, CORO_X64_ENTER)
+CORO_X64_DEFINE(leave_bare, CORO_X64_LEAVE)
+
+static void echo_bare(coro_context *context, void *value, CORO_X64_RESUMER) {
+    coro_x64_keep_resumer(context, sp, ip, bp, bx);
+    for (;;)
+        value = leave_bare(context, NULL, value);
 }
 
 static void round_trips(void) {
@@ -37,7 +43,7 @@ static void writes(void) {
 
 static void bare_switches(void) {
     for (size_t i = 0; i < TRIPS; i++)
-        coro_swap(&bare, (void *)i);
+        enter_bare(&bare, NULL, (void *)i);
 }
 
 static double now(void) {
@@ -57,7 +63,7 @@ int main(void) {
     enum { KINDS = sizeof timed / sizeof *timed };
     if (!(partner = coro_new(echo, NULL, NULL)))
         coro_fatal(coro_context_obstacle() ? coro_context_obstacle() : "cannot make a coroutine");
-    coro_tls_start_at(&bare, (char *)(stack + sizeof stack / sizeof *stack), echo_bare);
+    coro_x64_start_at(&bare, (char *)(stack + sizeof stack / sizeof *stack), echo_bare);
     double ns[KINDS][ROUNDS], median[KINDS];
     for (int round = 0; round < ROUNDS; round++)
         for (int kind = 0; kind < KINDS; kind++) {

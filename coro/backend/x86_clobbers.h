@@ -4,8 +4,8 @@
    has not, and leaving them out corrupts them silently. clang accepts their names anywhere. gcc
    accepts them only where they exist, but it inlines a function only into one with all its
    features, so whether a call folds to a constant tells what the surrounding function has. */
-#ifndef CORO_X86_SWAP_H
-#define CORO_X86_SWAP_H
+#ifndef CORO_X86_CLOBBERS_H
+#define CORO_X86_CLOBBERS_H
 
 #define CORO_X86_LEGACY                                                                            \
     "memory", "cc", "st", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)", "mm0",    \
@@ -124,23 +124,5 @@ CORO_X86_DEFINE_TEST(avx512f)
 }
 #endif
 #endif
-
-/* Builds both switches from a backend's CORO_X86_SWAP and CORO_X86_ROTATE statements, which use the
-   variables named here. */
-CORO_X86_OUT_OF_LINE void *coro_rotate_out_of_line(coro_context *context, coro_context *other,
-                                                   void *value) {
-    CORO_X86_ROTATE("", CORO_X86_ALL);
-    return value;
-}
-
-CORO_INLINE void *coro_swap(coro_context *context, void *value) {
-    CORO_X86_SWITCH(CORO_X86_SWAP, value = coro_rotate_out_of_line(context, context, value));
-    return value;
-}
-
-CORO_INLINE void *coro_rotate(coro_context *context, coro_context *other, void *value) {
-    CORO_X86_SWITCH(CORO_X86_ROTATE, value = coro_rotate_out_of_line(context, other, value));
-    return value;
-}
 
 #endif

@@ -102,6 +102,7 @@ CORO_INLINE void coro_check_self(bool is_current) {
 }
 
 CORO_INLINE void *coro_yield(coro *self, void *value) {
+    coro_context_about_to_leave(&self->context);
     coro_check_self(coro_family_is_current(self));
     return coro_switch_out(self, value);
 }

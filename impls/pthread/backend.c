@@ -45,8 +45,16 @@ static void await_turn(coro_context *context, bool as_coroutine) {
     pthread_mutex_unlock(&context->lock);
 }
 
-static void *thread_main(void *context) {
+/* Cancelled here, it would end out of turn and holding the lock. */
+static void await_resume(coro_context *context) {
+    int state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
     await_turn(context, true);
+    pthread_setcancelstate(state, &state);
+}
+
+static void *thread_main(void *context) {
+    await_resume(context);
     coro_context_main(context);
     give_turn(context, false);
     return NULL;
@@ -68,7 +76,7 @@ void coro_context_resume(coro_context *context) {
 
 void coro_context_suspend(coro_context *context) {
     give_turn(context, false);
-    await_turn(context, true);
+    await_resume(context);
 }
 
 void coro_context_destroy(coro_context *context) {

@@ -68,7 +68,7 @@ coro *coro_run_cleanups_until_source(coro *c) {
         void *arg = entry->deferred.arg;
         drop(entry);
         if (run)
-            run(arg);
+            coro_family_run_cleanup(c, run, arg);
     }
     return NULL;
 }

@@ -36,6 +36,7 @@ coro *coro_run_cleanups_until_source(coro *c);
 static inline void coro_run_cleanups(coro *c) {
     while (CORO_UNLIKELY(c->cleanups))
         coro_free(coro_run_cleanups_until_source(c));
+    coro_family_cleaned_up(c);
 }
 
 static inline bool coro_keeps_exceptions(const coro *c) {

@@ -11,6 +11,11 @@
    coro_family_base(c)                     the stack address at which unwinding stops
    coro_family_quit(self)                  in main.c: leaves the body for good, from any depth
 
+   A family whose coroutines have an identity of their own may define these, as macros:
+
+   coro_family_run_cleanup(c, run, arg)    has run(arg) called with that identity
+   coro_family_cleaned_up(c)               the resumer, after the last cleanup of a body that ended
+
    It also sets CORO_MUST_FINISH, if a context has to run to its end before it is destroyed. */
 #ifndef CORO_FAMILY_H
 #define CORO_FAMILY_H
@@ -27,6 +32,13 @@
 #include "pooled.h"
 #else
 #include "tracked.h"
+#endif
+
+#ifndef coro_family_run_cleanup
+#define coro_family_run_cleanup(c, run, arg) (run)(arg)
+#endif
+#ifndef coro_family_cleaned_up
+#define coro_family_cleaned_up(c) ((void)(c))
 #endif
 
 #include "prefetch.h"

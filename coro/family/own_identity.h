@@ -11,4 +11,7 @@ static inline bool coro_family_is_current(const coro *c) {
     return coro_context_is_current(&c->context);
 }
 
+#define coro_family_run_cleanup(c, run, arg) coro_context_run_cleanup(&(c)->context, run, arg)
+#define coro_family_cleaned_up(c) coro_context_cleaned_up(&(c)->context)
+
 #include "untracked.h"

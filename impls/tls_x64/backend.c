@@ -60,21 +60,6 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
     return 0;
 }
 
-static void end_lender(void *arg) {
-    coro_context *context = arg;
-    context->stack_used = coro_context_stack_used(context);
-    context->stack = (coro_bounds){NULL, 0};
-    coro_lender_end(context->lender);
-}
-
-/* As a cleanup, the thread ends as soon as the resumer is back, and before the program's cleanups.
-   Without memory for that, it ends when the coroutine is freed. */
-void coro_context_finish(coro_context *context) {
-    context->left_no_trace = !coro_snapshot_differs(context->lender);
-    if (CORO_UNLIKELY(!context->left_no_trace))
-        coro_defer(coro_of(context), end_lender, context);
-}
-
 void coro_context_destroy(coro_context *context) {
     coro_lender *lender = context->lender;
     if (lender->inherited || (!context->left_no_trace && coro_snapshot_differs(lender))) {

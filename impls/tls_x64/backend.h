@@ -84,6 +84,8 @@ extern __thread coro_identity coro_identity_here __asm__(CORO_SHARED_SYMBOL(back
 int coro_context_make(coro_context *context, coro_bounds stack);
 void coro_context_destroy(coro_context *context);
 void coro_context_finish(coro_context *context);
+void coro_context_run_cleanup(coro_context *context, void (*run)(void *arg), void *arg);
+void coro_context_cleaned_up(coro_context *context);
 const char *coro_context_obstacle(void);
 void coro_tls_change_carrier(coro_context *context);
 #ifdef __cplusplus

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum { WAIT_PRIVATE = 128, WAKE_PRIVATE = 129, SIGNAL_SET_SIZE = 8 };
-enum { RED_ZONE = 128, STAGGERS = 24 };
+enum { STAGGERS = 24 };
 
 /* A lender is detached, or a program could join its coroutine's pthread_self(), and hang. But only
    a join tells ThreadSanitizer that the destructors have run. */
@@ -130,7 +130,7 @@ static void *lend(void *arg) {
     pthread_cleanup_push(end_coroutine, lender);
     /* So that the tops of stacks do not all share cache sets. */
     uintptr_t stagger = (uintptr_t)(lender->tid % STAGGERS) * CORO_CACHE_LINE;
-    uintptr_t top = (coro_stack_pointer() - RED_ZONE - stagger) & -(uintptr_t)CORO_CACHE_LINE;
+    uintptr_t top = (coro_stack_pointer() - CORO_RED_ZONE - stagger) & -(uintptr_t)CORO_CACHE_LINE;
     lender->stack.size = top; /* until its maker has found the other end */
     count_as_live(-1);
     CORO_TLS_RELEASE(lender);

@@ -10,6 +10,7 @@
 
 /* The two signals that glibc keeps for itself. */
 enum { CORO_SIGCANCEL = __SIGRTMIN, CORO_SIGSETXID = __SIGRTMIN + 1 };
+enum { CORO_RED_ZONE = 128 };
 
 typedef void coro_signal_handler(int number, siginfo_t *info, void *interrupted);
 

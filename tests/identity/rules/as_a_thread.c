@@ -132,22 +132,6 @@ RULE(keeps_its_id, 0, "no other has its pthread_t until it is freed, though its 
     coro_free(next);
 }
 
-static void note_thread(void *thread) {
-    *(pthread_t *)thread = pthread_self();
-}
-
-RULE(cleanups_as_resumer, 0, "its coro_defer cleanups run as the thread that resumed or freed it") {
-    for (int finishes = 0; finishes < 2; finishes++) {
-        pthread_t thread = 0;
-        coro *c = performer(NULL);
-        EXPECT(coro_defer(c, note_thread, &thread));
-        if (finishes)
-            EXPECT_RETURN(c, STOP, STOPPED);
-        coro_free(c);
-        EXPECT(pthread_equal(thread, pthread_self()));
-    }
-}
-
 static pthread_key_t key;
 static pthread_t owner;
 

@@ -34,6 +34,7 @@ void coro_cleanup_discard(coro_cleanup *entry);
 coro *coro_run_cleanups_until_source(coro *c);
 
 static inline void coro_run_cleanups(coro *c) {
+    coro_family_cleaning_up();
     while (CORO_UNLIKELY(c->cleanups))
         coro_free(coro_run_cleanups_until_source(c));
     coro_family_cleaned_up(c);

@@ -142,6 +142,7 @@ __attribute__((noinline)) static void free_unfinished(coro *c) {
             c = owner;
         }
     }
+    coro_family_freed();
 }
 
 void coro_free(coro *c) {

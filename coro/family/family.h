@@ -14,7 +14,9 @@
    A family whose coroutines have an identity of their own may define these, as macros:
 
    coro_family_run_cleanup(c, run, arg)    has run(arg) called with that identity
-   coro_family_cleaned_up(c)               the resumer, after the last cleanup of a body that ended
+   coro_family_cleaning_up()               the resumer, before the cleanups of a body that has ended
+   coro_family_cleaned_up(c)               after them. It may mark `c` done and end the thread
+   coro_family_freed()                     last in a coro_free that ran anything; it too may end it
 
    It also sets CORO_MUST_FINISH, if a context has to run to its end before it is destroyed. */
 #ifndef CORO_FAMILY_H
@@ -38,7 +40,9 @@
 #define coro_family_run_cleanup(c, run, arg) (run)(arg)
 #endif
 #ifndef coro_family_cleaned_up
+#define coro_family_cleaning_up() ((void)0)
 #define coro_family_cleaned_up(c) ((void)(c))
+#define coro_family_freed() ((void)0)
 #endif
 
 #include "prefetch.h"

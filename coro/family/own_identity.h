@@ -12,6 +12,8 @@ static inline bool coro_family_is_current(const coro *c) {
 }
 
 #define coro_family_run_cleanup(c, run, arg) coro_context_run_cleanup(&(c)->context, run, arg)
+#define coro_family_cleaning_up() coro_context_cleaning_up()
 #define coro_family_cleaned_up(c) coro_context_cleaned_up(&(c)->context)
+#define coro_family_freed() coro_context_freed()
 
 #include "untracked.h"

@@ -22,6 +22,10 @@ void coro_tls_change_carrier(coro_context *context) {
     context->carrier_serial = identity->carrier_serial = coro_identity_here.carrier_serial;
     identity->carrier = coro_identity_here.carrier;
     __atomic_store_n(&lender->carrier_tid, identity->carrier->tid, __ATOMIC_RELAXED);
+    if (coro_cancel_may_concern(lender) ||
+        CORO_UNLIKELY(__atomic_load_n(identity->carrier->cancel_state, __ATOMIC_RELAXED) &
+                      CORO_CANCEL_REQUESTED))
+        coro_cancel_review(context);
 }
 
 CORO_UNSANITIZED static void first_frame(coro_context *context, void *value, CORO_X64_RESUMER) {
@@ -62,12 +66,11 @@ int coro_context_make(coro_context *context, coro_bounds stack) {
 
 void coro_context_destroy(coro_context *context) {
     coro_lender *lender = context->lender;
-    if (lender->inherited || (!context->left_no_trace && coro_snapshot_differs(lender))) {
+    coro_lender_part(lender);
+    if (lender->inherited || (!context->left_no_trace && coro_snapshot_differs(lender)))
         coro_lender_retire(lender);
-        return;
-    }
-    lender->context = NULL;
-    coro_idle_lender_give(lender);
+    else
+        coro_idle_lender_give(lender);
 }
 
 coro_bounds coro_context_bounds(const coro_context *context) {
@@ -85,7 +88,9 @@ const coro *coro_context_running(size_t *stack_size) {
 }
 
 static coro_carrier this_thread_as_carrier(void) {
-    return (coro_carrier){.thread_pointer = coro_thread_pointer(), .tid = gettid()};
+    char *ours = coro_thread_pointer();
+    return (coro_carrier){
+        .thread_pointer = ours, .cancel_state = coro_cancel_state(ours), .tid = gettid()};
 }
 
 static void refuse_in_child(coro_context *context, void *value, CORO_X64_RESUMER) {

@@ -74,6 +74,8 @@ typedef struct {
     uintptr_t carrier_serial; /* never reused, and never stands for another thread */
     struct coro_carrier *carrier;
     struct coro_lender *lender; /* whose thread-locals these are, if any */
+    bool owes_cancel;           /* a coroutine that it ran has met the carrier's cancellation */
+    bool is_cleaning_up;        /* after one that has returned */
 } coro_identity;
 
 #ifdef __cplusplus
@@ -85,7 +87,9 @@ int coro_context_make(coro_context *context, coro_bounds stack);
 void coro_context_destroy(coro_context *context);
 void coro_context_finish(coro_context *context);
 void coro_context_run_cleanup(coro_context *context, void (*run)(void *arg), void *arg);
+void coro_context_cleaning_up(void);
 void coro_context_cleaned_up(coro_context *context);
+void coro_context_freed(void);
 const char *coro_context_obstacle(void);
 void coro_tls_change_carrier(coro_context *context);
 #ifdef __cplusplus

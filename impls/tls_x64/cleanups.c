@@ -5,18 +5,24 @@
 typedef struct {
     void (*run)(void *arg);
     void *arg;
+    coro_context *context;
     bool has_ended;
 } handed_cleanup;
 
-/* After pthread_exit. The handlers further up are those of frames that have gone. */
+/* After pthread_exit or a cancellation. The handlers further up are those of frames that have gone.
+ */
 static void end_cleanup(void *cleanup) {
+    coro_context *context = ((handed_cleanup *)cleanup)->context;
+    coro_cancel_note_unwound(context);
     ((handed_cleanup *)cleanup)->has_ended = true;
-    coro_context_leave(coro_identity_here.lender->context, NULL);
+    coro_context_leave(context, NULL);
 }
 
 __attribute__((noinline)) static void run_to_any_end(handed_cleanup *cleanup) {
+    const coro_lender *lender = cleanup->context->lender;
     /* A request that the body never met would cut the cleanup short. */
-    if (*coro_identity_here.lender->cancel_state)
+    if (__atomic_load_n(lender->cancel_state, __ATOMIC_ACQUIRE) & CORO_CANCEL_REQUESTED &&
+        __atomic_load_n(&lender->cancel_request, __ATOMIC_RELAXED) != CORO_CARRIERS_REQUEST)
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &(int){0});
     pthread_cleanup_push(end_cleanup, cleanup);
     cleanup->run(cleanup->arg);
@@ -53,7 +59,7 @@ void coro_context_run_cleanup(coro_context *context, void (*run)(void *arg), voi
     }
     if (!coro_here()->enrolment && coro_thread_enrol() != 0)
         coro_fatal("out of memory while readying a thread to free a coroutine");
-    handed_cleanup cleanup = {run, arg, false};
+    handed_cleanup cleanup = {run, arg, context, false};
     void *last_frame = context->words[CORO_SP];
     start_below_frames(context);
     coro_context_enter(context, &cleanup);
@@ -72,11 +78,24 @@ void coro_context_finish(coro_context *context) {
         coro_defer(coro_of(context), NULL, NULL);
 }
 
+void coro_context_cleaning_up(void) {
+    coro_identity_here.is_cleaning_up = true;
+}
+
 void coro_context_cleaned_up(coro_context *context) {
     context->left_no_trace = !coro_snapshot_differs(context->lender);
-    if (context->left_no_trace)
-        return;
-    context->stack_used = coro_context_stack_used(context);
-    context->stack = (coro_bounds){NULL, 0};
-    coro_lender_end(context->lender);
+    if (!context->left_no_trace) {
+        context->stack_used = coro_context_stack_used(context);
+        context->stack = (coro_bounds){NULL, 0};
+        coro_lender_end(context->lender);
+    }
+    coro_identity_here.is_cleaning_up = false;
+    if (coro_identity_here.owes_cancel)
+        coro_cancel_resumer(coro_of(context));
+}
+
+/* If it was a loop's source, its owner's other cleanups come first. */
+void coro_context_freed(void) {
+    if (CORO_UNLIKELY(coro_identity_here.owes_cancel) && !coro_identity_here.is_cleaning_up)
+        coro_cancel_resumer(NULL);
 }

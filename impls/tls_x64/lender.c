@@ -106,7 +106,9 @@ static void give_up_rseq(void) {
 /* After pthread_exit or a cancellation has unwound a coroutine, on its carrier. */
 static void end_coroutine(void *lender) {
     CORO_TLS_ACQUIRE(lender);
-    coro_family_quit(coro_of(((coro_lender *)lender)->context));
+    coro_context *context = ((coro_lender *)lender)->context;
+    coro_cancel_note_unwound(context);
+    coro_family_quit(coro_of(context));
 }
 
 /* glibc does not count a parked lender, so the process still ends with its last real thread. */
@@ -124,7 +126,7 @@ static void *lend(void *arg) {
     give_up_rseq();
     coro_syscall(SYS_rt_sigprocmask, SIG_SETMASK, (long)&every_signal, 0, SIGNAL_SET_SIZE);
     lender->thread_pointer = coro_thread_pointer();
-    lender->cancel_state = (int *)(lender->thread_pointer + coro_know_glibc()->cancel_state_at);
+    lender->cancel_state = coro_cancel_state(lender->thread_pointer);
     lender->tid = gettid();
 
     pthread_cleanup_push(end_coroutine, lender);
@@ -228,7 +230,7 @@ static void end_thread(coro_lender *lender, errand *order) {
 
 void coro_lender_end(coro_lender *lender) {
     coro_notice_fork();
-    lender->context = NULL;
+    coro_lender_part(lender);
     if (lender->inherited || lender->has_ended)
         return;
     lender->has_ended = lender->spoiled = true;

@@ -10,6 +10,8 @@
 
 /* The two signals that glibc keeps for itself. */
 enum { CORO_SIGCANCEL = __SIGRTMIN, CORO_SIGSETXID = __SIGRTMIN + 1 };
+/* Bits of its cancellation state. */
+enum { CORO_CANCEL_DISABLED = 0x01, CORO_CANCEL_REQUESTED = 0x0c, CORO_CANCEL_EXITING = 0x10 };
 enum { CORO_RED_ZONE = 128 };
 
 typedef void coro_signal_handler(int number, siginfo_t *info, void *interrupted);
@@ -27,6 +29,9 @@ typedef struct {
     size_t tls_generation, static_tls_used;
 } coro_era;
 
+/* Whose cancellation a lender carries. */
+enum { CORO_NO_REQUEST, CORO_CARRIERS_REQUEST, CORO_OWN_REQUEST };
+
 typedef struct coro_lender {
     struct coro_lender *next_idle;
     char *thread_pointer;  /* which is also its pthread_t */
@@ -40,7 +45,8 @@ typedef struct coro_lender {
     bool spoiled;   /* in a way that the snapshot does not show */
     bool has_ended; /* but its pthread_t is not yet free for another thread */
     bool inherited; /* by a forked child, which has no such thread */
-    struct coro_lender *next, **link;
+    char cancel_request;
+    struct coro_lender *next, **link, *next_held;
     struct coro_errand *errand;
     int is_parked;
     pthread_mutex_t alive; /* robust, and held until the thread has gone */
@@ -54,6 +60,7 @@ typedef struct {
 
 typedef struct coro_carrier {
     char *thread_pointer;
+    const int *cancel_state;
     pid_t tid;
     coro_lender_list idle; /* with stacks of the default size */
 } coro_carrier;
@@ -66,6 +73,7 @@ typedef struct {
     uintptr_t carriers_seen;
     pid_t pid;               /* whose threads the lenders are */
     bool noticed_fork_early; /* before our handler ran in the child */
+    bool is_cancelling;      /* a thread is looking at other threads' coroutines */
     pthread_once_t set_ids_wrapped;
     coro_signal_handler *glibcs_set_ids;
 } coro_lending;
@@ -97,6 +105,18 @@ typedef struct {
 
 /* backend.c */
 void coro_notice_fork(void);
+
+/* cancel.c */
+/* pthread_cancel, for a caller that has disabled its own. `its_lender` is NULL for a real thread.
+ */
+int coro_cancel(pthread_t thread, coro_lender *its_lender);
+/* Before a switch in: gives the coroutine its carrier's request, or takes back an old one. */
+void coro_cancel_review(coro_context *context);
+void coro_cancel_take_back(coro_lender *lender);
+/* In a coroutine that glibc has unwound. If the carrier's request did that, the resumer owes it. */
+void coro_cancel_note_unwound(coro_context *context);
+/* Ends the caller, who owes that, once it has marked `finished` (if any) as done. */
+__attribute__((noreturn)) void coro_cancel_resumer(coro *finished);
 
 /* glibc.c */
 const coro_glibc *coro_know_glibc(void);
@@ -130,6 +150,7 @@ void coro_wrap_set_ids(void);
 
 /* thread_calls.c */
 void coro_find_thread_calls(void);
+int coro_glibcs_cancel(pthread_t thread);
 
 #pragma GCC visibility pop
 
@@ -147,6 +168,24 @@ CORO_UNSANITIZED CORO_INLINE void coro_set_thread_pointer(char *pointer) {
 /* Another identity's copy of one of our thread-locals. */
 static inline void *coro_counterpart(char *thread_pointer, const void *ours) {
     return thread_pointer + ((uintptr_t)ours - (uintptr_t)coro_thread_pointer());
+}
+
+static inline int *coro_cancel_state(char *thread_pointer) {
+    return (int *)(thread_pointer + coro_know_glibc()->cancel_state_at);
+}
+
+/* Asked after changing a lender's carrier or context. See the barrier in cancel.c. */
+static inline bool coro_cancel_may_concern(const coro_lender *lender) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return CORO_UNLIKELY(__atomic_load_n(&coro_lending_state()->is_cancelling, __ATOMIC_ACQUIRE) ||
+                         __atomic_load_n(&lender->cancel_request, __ATOMIC_RELAXED));
+}
+
+/* Parts it from its coroutine, whose control block may then be freed. */
+static inline void coro_lender_part(coro_lender *lender) {
+    __atomic_store_n(&lender->context, NULL, __ATOMIC_RELAXED);
+    if (coro_cancel_may_concern(lender))
+        coro_cancel_take_back(lender);
 }
 
 /* Returns minus an errno value, and leaves errno, which may be a running coroutine's, alone. */

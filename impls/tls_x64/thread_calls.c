@@ -18,6 +18,7 @@
     X(pthread_getcpuclockid)                                                                       \
     X(pthread_getname_np)                                                                          \
     X(pthread_setname_np)                                                                          \
+    X(pthread_cancel)                                                                              \
     X(pthread_setcanceltype)                                                                       \
     X(pthread_mutexattr_setprotocol)
 
@@ -126,6 +127,22 @@ IN_FRONT pthread_setname_np(pthread_t thread, const char *name) {
     if (lender_of(thread))
         lender_of(thread)->spoiled = true;
     return ask_for_name(thread, name, NULL, 0);
+}
+
+int coro_glibcs_cancel(pthread_t thread) {
+    return GLIBCS(pthread_cancel)(thread);
+}
+
+/* The caller must not be cancelled with our lock held. The type is restored last because that,
+   unlike the state, gives PTHREAD_CANCELED as the result if it acts. */
+IN_FRONT pthread_cancel(pthread_t thread) {
+    int type, state;
+    GLIBCS(pthread_setcanceltype)(PTHREAD_CANCEL_DEFERRED, &type);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    int error = coro_cancel(thread, lender_of(thread));
+    pthread_setcancelstate(state, &state);
+    glibcs_pthread_setcanceltype(type, &type);
+    return error;
 }
 
 /* A request that came while it was suspended could not be delivered. */

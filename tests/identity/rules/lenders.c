@@ -143,24 +143,6 @@ MISUSE(refuses_asynchronous, 0, "cancelled asynchronously", "so is asynchronous 
     coro_resume(performer(NULL), (void *)cancel_asynchronously);
 }
 
-static void *test_for_cancellation(coro *self) {
-    pthread_testcancel();
-    return self;
-}
-
-static void *carry_while_cancelled(void *c) {
-    pthread_cancel(pthread_self());
-    if (coro_resume(c, (void *)test_for_cancellation).value == c)
-        pthread_testcancel();
-    return NULL;
-}
-
-RULE(cancelled_carrier, 0, "a carrier's cancellation waits for a cancellation point of its own") {
-    coro *c = performer(&migrating);
-    EXPECT(on_another_thread(carry_while_cancelled, c) == PTHREAD_CANCELED);
-    coro_free(c);
-}
-
 static coro *made_in_handler;
 
 static void *nest_and_leave_a_trace(coro *self) {

@@ -102,6 +102,11 @@ class Field(Case):
                           if "does not see its resumer's thread-locals" in pick["limits"]},
                          {"own-tls", "park"})
 
+    def test_a_pick_that_borrows_threads_is_given_with_the_memory_that_was_measured(self):
+        notes = [note for note in self.field().table("advice")["notes"] if "memory" in note]
+        self.assertEqual(len(notes), 1)
+        self.assertRegex(notes[0], r"^own-tls: .*; each takes a thread's memory \(9,000 B\);")
+
     def test_tables_say_in_fields_what_a_page_needs(self):
         run = self.field()
         table = run.table("lib")

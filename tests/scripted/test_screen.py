@@ -50,6 +50,11 @@ class Screen(Case):
     def test_a_named_workload_gets_its_table(self):
         self.assertIn("walk, in ns", self.printed(field(), "--quick", "--workloads=walk"))
 
+    def test_a_threads_memory_is_said_though_the_run_measured_none(self):
+        build = field().backend("lent", dict.fromkeys(CASES, "30"), "stack migrates")
+        self.assertRegex(" ".join(self.printed(build).split()),
+                         r"- lent: [^.]*; each takes a thread's memory;")
+
     def test_no_crowd_of_backends_or_warnings_makes_it_longer_than_80_lines(self):
         build = field()
         for number in range(45):

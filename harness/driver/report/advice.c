@@ -68,12 +68,33 @@ static const char *risks_of(const run *r, const strategy *s) {
     return s->risks.count ? format("fails %s", join(s->risks, ", ")) : "fails no probe that ran";
 }
 
+static const bench_case *most_alive_case(const run *r) {
+    const bench_case *most = NULL;
+    LIST_FOR_EACH (c, r->cases)
+        if (counts_live_units(c) && (!most || c->size > most->size))
+            most = c;
+    return most;
+}
+
+/* It switches like a coroutine, so nobody would expect it to weigh as much as a thread. */
+static bool hides_a_thread(const strategy *s) {
+    return has_own_thread_locals(s) && !is_kernel_thread(s);
+}
+
+static const char *threads_memory(const run *r, const strategy *s) {
+    const cell *crowd = timed_cell(most_alive_case(r), s);
+    return format("each takes a thread's memory%s",
+                  crowd && crowd->bytes >= 0 ? format(" (%s)", figure_in_bytes(crowd->bytes)) : "");
+}
+
 static const char *limits_of(const run *r, const strategy *s) {
     if (s->baseline)
         return format("%s%s", s->limits ? s->limits : "its limits are not stated",
                       s->safety ? format("; %s", s->safety) : "");
     unsigned has = s->capabilities | seen_to_hold(r, s);
     words limits = lacks_of(CORO_EVERYTHING & ~has);
+    if (hides_a_thread(s))
+        LIST_ADD(limits, threads_memory(r, s));
     if (s->other_abi)
         LIST_ADD(limits, "needs a program built for another ABI");
     LIST_ADD(limits, s->risks.count ? format("fails %zu safety probe%s", s->risks.count,
@@ -164,13 +185,10 @@ static void say_decision(run *r) {
 }
 
 void compose_advice(run *r) {
-    const bench_case *most_alive = NULL;
-    LIST_FOR_EACH (c, r->cases) {
+    const bench_case *most_alive = most_alive_case(r);
+    LIST_FOR_EACH (c, r->cases)
         if (c->serves)
             recommend(r, c->serves, c, (criterion){0});
-        if (counts_live_units(c) && (!most_alive || c->size > most_alive->size))
-            most_alive = c;
-    }
     recommend(r, "the least memory", most_alive, (criterion){.by_memory = true});
     recommend(r, "the least memory, in plain C", most_alive,
               (criterion){.capabilities = CORO_STACK, .by_memory = true});

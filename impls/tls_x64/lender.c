@@ -215,8 +215,11 @@ int coro_lender_start(unsigned size_class, coro_lender **started) {
    pthread_cancel would hit that. So the thread is joinable while it ends. */
 static void end_thread(coro_lender *lender, errand *order) {
     if (IS_JOINED) {
+        int state; /* a join is a cancellation point */
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
         send(lender, order);
         pthread_join((pthread_t)lender->thread_pointer, NULL);
+        pthread_setcancelstate(state, &state);
     } else {
         *joiner_of(lender) = NULL;
         send(lender, order);

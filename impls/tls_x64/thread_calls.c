@@ -44,7 +44,8 @@ static void find_early(void) {
 /* Protected, so that a plugin's own calls come here though glibc was loaded before it. */
 #define IN_FRONT __attribute__((visibility("protected"))) int
 
-static coro_lender *lender_of(pthread_t thread) {
+/* A real thread may be ending, and storing the NULL that was there already. */
+CORO_UNSANITIZED static coro_lender *lender_of(pthread_t thread) {
     return ((coro_identity *)coro_counterpart((char *)thread, &coro_identity_here))->lender;
 }
 

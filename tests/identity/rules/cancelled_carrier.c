@@ -150,6 +150,33 @@ RULE(carrier_only, 0, "coroutines that did not meet it go on elsewhere, and end 
     EXPECT_EQUAL(trail, CORO_HAS(CORO_SAME_THREAD) ? 0 : 1);
 }
 
+static void *resume_then_hand_on(void *c) {
+    EXPECT_YIELD(c, do_nothing, c);
+    __atomic_store_n(&carried, c, __ATOMIC_RELEASE);
+    sem_post(&has_got_there);
+    while (test_cancel(c))
+        sched_yield();
+    return NULL;
+}
+
+static void *test_then_free(void *unused) {
+    coro *c;
+    while (!(c = __atomic_exchange_n(&carried, NULL, __ATOMIC_ACQUIRE)))
+        sched_yield();
+    for (int i = 0; i < 1000; i++)
+        EXPECT_YIELD(c, test_cancel, c);
+    coro_free(c);
+    return unused;
+}
+
+RULE(carrier_left, 0, "nor does it hit one that is moving to another thread just then") {
+    for (int i = 0; i < 300; i++) {
+        pthread_t taker = start_thread(test_then_free, NULL);
+        expect_cancelled(resume_then_hand_on, performer(&migrating), 0);
+        pthread_join(taker, NULL);
+    }
+}
+
 static void *wait_then_test(coro *self) {
     wait_for_request();
     return test_cancel(self);

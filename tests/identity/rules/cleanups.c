@@ -179,7 +179,7 @@ RULE(cleanup_of_sources, 0, "those of a loop's source have the source's identity
 }
 
 static void use_some_stack(void *unused) {
-    volatile char some[1024];
+    volatile bool some[1024];
     for (size_t i = 0; i < sizeof some; i++)
         some[i] = !unused;
 }

@@ -180,7 +180,7 @@ CORO_X64_DEFINE(coro_x64_hand_over, CORO_X64_HAND_OVER)
 typedef void coro_x64_entry(coro_context *context, void *value, CORO_X64_RESUMER);
 
 /* A null return address both aligns the stack and ends a backtrace. */
-static inline void coro_x64_start_at(coro_context *context, char *top, coro_x64_entry *entry) {
+CORO_X64_UNSEEN void coro_x64_start_at(coro_context *context, char *top, coro_x64_entry *entry) {
     void **words = (void **)(void *)context, **return_address = (void **)(void *)top - 1;
     *return_address = NULL;
     words[CORO_IP] = (void *)(uintptr_t)entry;

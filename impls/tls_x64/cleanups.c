@@ -30,9 +30,9 @@ __attribute__((noinline)) static void run_to_any_end(handed_cleanup *cleanup) {
     cleanup->has_ended = true;
 }
 
-/* The switch leaves its context and its value where a function expects two arguments. */
-CORO_UNSANITIZED static void cleanups_frame(coro_context *context, void *cleanup) {
+CORO_UNSANITIZED static void cleanups_frame(coro_context *context, void *cleanup, CORO_X64_RESUMER) {
     CORO_OUTERMOST_FRAME();
+    coro_x64_keep_resumer(context, sp, ip, bp, bx);
     CORO_TLS_ACQUIRE(context);
     run_to_any_end(cleanup);
     coro_context_leave(context, NULL);
@@ -42,9 +42,8 @@ CORO_UNSANITIZED static void cleanups_frame(coro_context *context, void *cleanup
 /* A cleanup runs below the frames of a suspended body, as a destructor would: the sources of its
    loops, and its list of robust mutexes, may still point into them. */
 CORO_UNSANITIZED static void start_below_frames(coro_context *context) {
-    void **top = (void **)(((uintptr_t)context->words[CORO_SP] - CORO_RED_ZONE) & -(uintptr_t)16);
-    top[-1] = NULL;
-    coro_tls_start_at(context, (char *)top, (void (*)(coro_context *))(uintptr_t)cleanups_frame);
+    uintptr_t top = ((uintptr_t)context->words[CORO_SP] - CORO_RED_ZONE) & -(uintptr_t)16;
+    coro_x64_start_at(context, (char *)top, cleanups_frame);
 }
 
 static bool is_over(const coro_context *context) {

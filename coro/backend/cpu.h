@@ -59,7 +59,7 @@ static inline uintptr_t coro_stack_pointer_beside(const size_t *anchor) {
 }
 
 /* Between two stores, keeps gcc from packing them into a vector, which is slower to make and to
-   read back. clang leaves ours alone. */
+   read back. */
 #ifdef __clang__
 #define CORO_STORE_APART() ((void)0)
 #else

@@ -20,6 +20,7 @@ CORO_INLINE coro *coro_block_on(coro_stack *stack, coro_bounds *bounds) {
         return NULL;
     coro *c = (coro *)((char *)stack - CORO_BLOCK_SIZE);
     c->stack_size = (size_t)((char *)c - stack->low);
+    CORO_STORE_APART();
     *bounds = coro_bounds_of(c);
     return c;
 }

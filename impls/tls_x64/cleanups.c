@@ -30,7 +30,8 @@ __attribute__((noinline)) static void run_to_any_end(handed_cleanup *cleanup) {
     cleanup->has_ended = true;
 }
 
-CORO_UNSANITIZED static void cleanups_frame(coro_context *context, void *cleanup, CORO_X64_RESUMER) {
+CORO_UNSANITIZED static void cleanups_frame(coro_context *context, void *cleanup,
+                                            CORO_X64_RESUMER) {
     CORO_OUTERMOST_FRAME();
     coro_x64_keep_resumer(context, sp, ip, bp, bx);
     CORO_TLS_ACQUIRE(context);

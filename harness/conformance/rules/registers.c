@@ -81,6 +81,27 @@ RULE(callee_saved, CORO_STACK,
     expect_both_intact(hold_across_call);
 }
 
+/* A loop with no call, round which the compiler may keep the resumer in registers. */
+static void *echo_tightly(coro *self, void *value) {
+    for (;;)
+        value = coro_yield(self, value);
+    return NULL;
+}
+
+__attribute__((noinline)) static bool resume_at_each_depth(coro *c, intptr_t depth) {
+    volatile intptr_t mine = depth;
+    bool is_intact = coro_resume(c, VALUE(depth)).value == VALUE(depth);
+    return is_intact && (!depth || resume_at_each_depth(c, depth - 1)) &&
+           hold_across_resume(c, VALUE(depth)) && mine == depth;
+}
+
+RULE(changing_resumer, CORO_STACK, "a loop that only yields goes back to each turn's own resumer") {
+    coro *c = make(echo_tightly, 0);
+    EXPECT_YIELD(c, 0, NULL);
+    EXPECT(resume_at_each_depth(c, 5));
+    coro_free(c);
+}
+
 static void *misalignment(coro *self) {
     _Alignas(16) char local[16];
     uintptr_t address = (uintptr_t)local;

@@ -35,8 +35,29 @@ CORO_INLINE void coro_context_quit(coro_context *context, void *value) {
     __asm__ volatile(CORO_X64_WAKE_SAVED : : "D"(context), "S"(value) : "memory");
 }
 
-#define coro_context_enter(context, value) coro_x64_enter(context, NULL, value)
-#define coro_context_enter_chain(context, value, last) coro_x64_enter_chain(context, NULL, value)
-#define coro_context_leave(context, value) coro_x64_leave(context, NULL, value)
-#define coro_context_hand_over coro_x64_hand_over
+/* gcc keeps the words in registers round a loop only if it loads them on every path, and so also
+   where the check of `self` fails. */
+#ifndef __clang__
+#define coro_context_about_to_leave(context)                                                       \
+    __asm__ volatile("" ::"r"(coro_x64_word(context, CORO_IP)),                                    \
+                     "r"(coro_x64_word(context, CORO_SP)), "r"(coro_x64_word(context, CORO_BP)),   \
+                     "r"(coro_x64_word(context, CORO_BX)))
+#endif
+
+CORO_INLINE void *coro_context_enter(coro_context *context, void *value) {
+    return coro_x64_enter(context, NULL, value);
+}
+
+CORO_INLINE void *coro_context_leave(coro_context *context, void *value) {
+    return coro_x64_leave(context, NULL, value);
+}
+
+CORO_INLINE void *coro_context_enter_chain(coro_context *context, void *value, coro **last) {
+    (void)last;
+    return coro_x64_enter_chain(context, NULL, value);
+}
+
+CORO_INLINE void *coro_context_hand_over(coro_context *from, coro_context *to, void *value) {
+    return coro_x64_hand_over(from, to, value);
+}
 #endif

@@ -104,15 +104,6 @@ CORO_X64_UNSEEN void *coro_x64_word(const coro_context *context, int index) {
     return ((void *const *)(const void *)context)[index];
 }
 
-/* gcc keeps the words in registers round a loop only if it loads them on every path, and so also
-   where the check of `self` fails. */
-#ifndef __clang__
-#define coro_context_about_to_leave(context)                                                       \
-    __asm__ volatile("" ::"r"(coro_x64_word(context, CORO_IP)),                                    \
-                     "r"(coro_x64_word(context, CORO_SP)), "r"(coro_x64_word(context, CORO_BP)),   \
-                     "r"(coro_x64_word(context, CORO_BX)))
-#endif
-
 /* The statements below use the variables `context`, `value` and `to`. */
 
 #define CORO_X64_IN CORO_X64_BEFORE_SWAP CORO_X64_CARRY CORO_X64_WAKE_SAVED CORO_LANDING

@@ -43,6 +43,27 @@ APART void right_errors(int size) {
     pthread_mutex_unlock(&mutex);
 }
 
+APART static void lends(void *bytes) {
+    __asm__ volatile("" : : "r"(bytes) : "memory");
+}
+
+/* Nor is this, though it stores the stack pointer, loads it, takes a label's address and jumps. */
+APART int steps_after_arrays(void *volatile *next, int size) {
+    next[0] = &&end;
+    {
+        char first[size];
+        lends(first);
+        char second[size];
+        next[1] = second;
+        next[2] = &&again;
+    }
+    goto *next[0];
+again:
+    lends(NULL);
+end:
+    return size;
+}
+
 #ifdef SWITCHES
 APART static void sets_context(void) {
     volatile int is_back = 0;
@@ -96,6 +117,20 @@ APART void right_carried(void) {
     carries_thread(&ours, &theirs);
     pthread_mutex_unlock(&mutex);
     *error = 0;
+}
+
+/* As in our own yield, the other side's stack pointer has long been in a register. */
+APART void wrong_beside_array(void **context, void *other, int size) {
+    char bytes[size];
+    lends(bytes);
+    pthread_mutex_lock(&mutex);
+    __asm__ volatile(
+        "lea 1f(%%rip), %%rax\n mov %%rax, (%0)\n mov %%rsp, 8(%0)\n mov %%rbp, 16(%0)\n"
+        "mov %1, %%rsp\n mov %1, %%rbp\n jmp *%1\n 1:"
+        :
+        : "D"(context), "S"(other)
+        : "rax", "memory");
+    pthread_mutex_unlock(&mutex);
 }
 
 /* Only main calls it, but on another stack. */

@@ -66,7 +66,7 @@ static void step(preamble *p, const instruction *i, frame_shape shape) {
 }
 
 static bool changes_stack(const body *b, uint32_t first, uint32_t load, frame_shape shape,
-                          bool has_landing, preamble *p) {
+                          bool is_inline, preamble *p) {
     *p = (preamble){.copies = BIT(RSP), .derived = BIT(RSP), .context = NO_REGISTER};
     p->derived |= shape.has_frame_pointer ? BIT(RBP) : 0;
     for (uint32_t n = first; n < load; n++)
@@ -83,9 +83,9 @@ static bool changes_stack(const body *b, uint32_t first, uint32_t load, frame_sh
         return true;
     }
     if (p->is_saved)
-        return is_fetched || has_landing || !shape.has_alloca;
+        return is_fetched || is_inline || !shape.has_alloca;
     /* Boost.Context and our resume hand the old one to the other side, in a register. */
-    return (first == b->entry || has_landing) && p->copies & SCRATCH_REGISTERS &&
+    return (first == b->entry || is_inline) && p->copies & SCRATCH_REGISTERS &&
            (is_fetched || is_in(source, ARGUMENT_REGISTERS & ~p->written));
 }
 
@@ -157,8 +157,14 @@ static void recognise_stack_change(body *b, uint32_t load, frame_shape shape) {
         if (code[n].operation == SET_THREAD_POINTER)
             risks = HAZARD(GUARDS); /* all that is the thread's goes along with it */
     }
+    /* The end of a variable-sized array's scope may come before a computed goto, but it leaves the
+       frame pointer alone. */
+    bool changes_frame = false;
+    for (uint32_t n = load; n < last; n++)
+        changes_frame |= code[n].operation == MOVE && is_register(code[n].to, RBP);
     preamble p;
-    if (!changes_stack(b, first, load, shape, landing != NOWHERE && landing > last, &p))
+    if (!changes_stack(b, first, load, shape, changes_frame && landing != NOWHERE && landing > last,
+                       &p))
         return;
     bool hands_over = !p.is_saved && code[load].operation != EXCHANGE && landing != NOWHERE;
     erase(&code[load]);

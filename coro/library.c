@@ -8,7 +8,6 @@
 #include "core/lifecycle.c"
 #include "core/resume.c"
 #include "core/thread.c"
-#include "family/linger.c"
 #include "family/main.c"
 #include "stack/heap.c"
 #include "stack/idle.c"

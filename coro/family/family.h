@@ -11,7 +11,7 @@
    coro_family_base(c)                     the stack address at which unwinding stops
    coro_family_quit(self)                  in main.c: leaves the body for good, from any depth
 
-   A family whose coroutines have an identity of their own may define these, as macros:
+   A family whose cleanups run with the coroutine's identity also defines these, as macros:
 
    coro_family_run_cleanup(c, run, arg)    has run(arg) called with that identity
    coro_family_cleaning_up()               the resumer, before the cleanups of a body that has ended
@@ -38,8 +38,6 @@
 
 #ifndef coro_family_run_cleanup
 #define coro_family_run_cleanup(c, run, arg) (run)(arg)
-#endif
-#ifndef coro_family_cleaned_up
 #define coro_family_cleaning_up() ((void)0)
 #define coro_family_cleaned_up(c) ((void)(c))
 #define coro_family_freed() ((void)0)

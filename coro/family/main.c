@@ -54,7 +54,6 @@ void coro_context_main(coro_context *context) {
         if (!_setjmp(after_body))
             self->value = run_body(self);
         pthread_cleanup_pop(false);
-        coro_linger(self);
         coro_measure_thread_at_end(self);
         coro_wipe_dead_frames(coro_bounds_of(self).low); /* the C library reuses the stack */
     } else if (!_setjmp(after_body)) {

@@ -1,4 +1,4 @@
-/* A coroutine's coro_defer cleanups have its identity, however it ends. */
+/* On tls_x64, a coroutine's coro_defer cleanups have its identity, however it ends. */
 #include "identity.h"
 
 enum { RETURNS, IS_FREED, IS_FREED_ELSEWHERE, EXITS, IS_CANCELLED, IS_FREED_CANCELLED, ENDINGS };
@@ -31,6 +31,29 @@ static void end_and_free(coro *c, int ending) {
         coro_free(c);
 }
 
+RULE(cancelled_while_suspended, 0, "one with a cancellation pending can be resumed and freed") {
+    for (int ending = RETURNS; ending <= IS_FREED; ending++) {
+        coro *c = performer(NULL);
+        EXPECT_YIELD(c, ask_for_cancel, c);
+        end_and_free(c, ending);
+    }
+}
+
+#if CORO_HAS(CORO_KERNEL_THREAD)
+static void note_thread(void *thread) {
+    *(pthread_t *)thread = pthread_self();
+}
+
+RULE(cleanups_as_resumer, 0, "on real threads, cleanups run as the one that resumed or freed it") {
+    for (int ending = RETURNS; ending <= IS_FREED; ending++) {
+        pthread_t thread = 0;
+        coro *c = performer(NULL);
+        EXPECT(coro_defer(c, note_thread, &thread));
+        end_and_free(c, ending);
+        EXPECT(pthread_equal(thread, pthread_self()));
+    }
+}
+#else
 static pthread_mutex_t checked = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP, sturdy;
 static pthread_mutex_t recursive = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pthread_rwlock_t written = PTHREAD_RWLOCK_INITIALIZER;
@@ -201,3 +224,4 @@ MISUSE(cleanup_yields, 0, "not the running coroutine", "a cleanup that yields is
     EXPECT(coro_defer(c, yield_in_cleanup, c));
     coro_free(c);
 }
+#endif

@@ -26,8 +26,11 @@ void calibrate_cell(const options *o, cell *one, double sample_ns) {
        pass over a very large crowd fills a sample, and needs no reading. */
     bool is_crowd = one->of->warms_up && one->of->pass >= CROWD;
     set_counts(one, is_crowd ? CROWD : FIRST_COUNT, INFINITY);
-    if (is_crowd && one->count >= VERY_LARGE_CROWD)
+    if (is_crowd && one->count >= VERY_LARGE_CROWD) {
+        /* For the progress line, until the first sample: about a page fault and a guard each. */
+        one->sample_seconds = 5e-6 * (double)one->count;
         return;
+    }
     /* A first run that is slow only because it is cold must not settle the count. */
     bool cold = !one->warm_up && !one->of->warms_up;
     for (reading taken; take_reading(o, one, 0, &taken); cold = false) {

@@ -68,10 +68,11 @@ static const char *risks_of(const run *r, const strategy *s) {
     return s->risks.count ? format("fails %s", join(s->risks, ", ")) : "fails no probe that ran";
 }
 
-static const bench_case *most_alive_case(const run *r) {
+/* With a strategy, only among the cases in which it was timed. */
+static const bench_case *most_alive_case(const run *r, const strategy *s) {
     const bench_case *most = NULL;
     LIST_FOR_EACH (c, r->cases)
-        if (counts_live_units(c) && (!most || c->size > most->size))
+        if (counts_live_units(c) && (!s || timed_cell(c, s)) && (!most || c->size > most->size))
             most = c;
     return most;
 }
@@ -82,7 +83,7 @@ static bool hides_a_thread(const strategy *s) {
 }
 
 static const char *threads_memory(const run *r, const strategy *s) {
-    const cell *crowd = timed_cell(most_alive_case(r), s);
+    const cell *crowd = timed_cell(most_alive_case(r, s), s);
     return format("each takes a thread's memory%s",
                   crowd && crowd->bytes >= 0 ? format(" (%s)", figure_in_bytes(crowd->bytes)) : "");
 }
@@ -185,7 +186,7 @@ static void say_decision(run *r) {
 }
 
 void compose_advice(run *r) {
-    const bench_case *most_alive = most_alive_case(r);
+    const bench_case *most_alive = most_alive_case(r, NULL);
     LIST_FOR_EACH (c, r->cases)
         if (c->serves)
             recommend(r, c->serves, c, (criterion){0});

@@ -58,6 +58,14 @@ static inline uintptr_t coro_stack_pointer_beside(const size_t *anchor) {
 #endif
 }
 
+/* For coro_context_about_to_leave. gcc keeps a word in a register round a loop only if it loads it
+   on every path, and so also where the check of `self` fails. */
+#ifdef __clang__
+#define CORO_LOAD_EARLY(word) ((void)0)
+#else
+#define CORO_LOAD_EARLY(word) __asm__ volatile("" : : "r"(word))
+#endif
+
 /* Between two stores, keeps gcc from packing them into a vector, which is slower to make and to
    read back. */
 #ifdef __clang__

@@ -50,7 +50,7 @@ __attribute__((noreturn)) void coro_family_quit(coro *self);
 #define coro_context_redirect(context, order) (order)
 #endif
 
-/* Comes before a yield's check of `self`, and may only read. */
+/* A backend may define this. It comes before a yield's check of `self`, and may only read. */
 #ifndef coro_context_about_to_leave
 #define coro_context_about_to_leave(context) ((void)0)
 #endif

@@ -35,14 +35,13 @@ CORO_INLINE void coro_context_quit(coro_context *context, void *value) {
     __asm__ volatile(CORO_X64_WAKE_SAVED : : "D"(context), "S"(value) : "memory");
 }
 
-/* gcc keeps the words in registers round a loop only if it loads them on every path, and so also
-   where the check of `self` fails. */
-#ifndef __clang__
 #define coro_context_about_to_leave(context)                                                       \
-    __asm__ volatile("" ::"r"(coro_x64_word(context, CORO_IP)),                                    \
-                     "r"(coro_x64_word(context, CORO_SP)), "r"(coro_x64_word(context, CORO_BP)),   \
-                     "r"(coro_x64_word(context, CORO_BX)))
-#endif
+    do {                                                                                           \
+        CORO_LOAD_EARLY(coro_x64_word(context, CORO_IP));                                          \
+        CORO_LOAD_EARLY(coro_x64_word(context, CORO_SP));                                          \
+        CORO_LOAD_EARLY(coro_x64_word(context, CORO_BP));                                          \
+        CORO_LOAD_EARLY(coro_x64_word(context, CORO_BX));                                          \
+    } while (0)
 
 CORO_INLINE void *coro_context_enter(coro_context *context, void *value) {
     return coro_x64_enter(context, NULL, value);

@@ -76,6 +76,8 @@ static inline void coro_context_resume(coro_context *context) {
     ((coro_context *)arrival.data)->own = arrival.from;
 }
 
+#define coro_context_about_to_leave(context) CORO_LOAD_EARLY((context)->resumer)
+
 static inline void coro_context_suspend(coro_context *context) {
     coro_boost_land(context, jump_fcontext(context->resumer, context));
 }

@@ -107,6 +107,13 @@ class Field(Case):
         self.assertEqual(len(notes), 1)
         self.assertRegex(notes[0], r"^own-tls: .*; each takes a thread's memory \(9,000 B\);")
 
+    def test_that_memory_is_from_a_smaller_crowd_if_it_missed_the_largest(self):
+        few = {**times("26", "60", "70", 0), "crowd/10": "9 bytes=70000", "crowd/1000": "skipped"}
+        run = self.results(Build(CASES, PROBES)
+                           .backend("hop", times("10", "30", "40", 4000), native="yes")
+                           .backend("own-tls", few, "stack migrates"))
+        self.assertIn("a thread's memory (7,000 B)", " ".join(run.table("advice")["notes"]))
+
     def test_tables_say_in_fields_what_a_page_needs(self):
         run = self.field()
         table = run.table("lib")

@@ -133,6 +133,17 @@ APART void wrong_beside_array(void **context, void *other, int size) {
     pthread_mutex_unlock(&mutex);
 }
 
+/* As in our own resume, rbp and rbx go to the other side in registers, and come back unchanged. */
+APART void wrong_handed_over(void **context) {
+    int *error = &errno;
+    __asm__ volatile("lea 1f(%%rip), %%rcx\n mov %%rsp, %%rdx\n mov %%rbp, %%r8\n mov %%rbx, %%r9\n"
+                     "mov 8(%1), %%rsp\n mov 16(%1), %%rbp\n mov 24(%1), %%rbx\n jmp *(%1)\n"
+                     "1: movl $0, (%0)"
+                     :
+                     : "b"(error), "D"(context)
+                     : "rcx", "rdx", "r8", "r9", "memory");
+}
+
 /* Only main calls it, but on another stack. */
 APART void wrong_started(void) {
     pthread_mutex_lock(&mutex);
